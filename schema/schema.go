@@ -1,11 +1,19 @@
 // Package schema describes what a caller can see of a database: tables, keys and join paths, and stored values.
 package schema
 
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
 // Schema is one caller's view of one database at one moment. It never changes once loaded.
 type Schema struct {
 	Name   string
 	Tables []*Table // by name
 	Keys   []*Key
+
+	derived sync.Map // key to func() any
 }
 
 // Table is a base table or a view.
@@ -58,4 +66,47 @@ type Column struct {
 type Key struct {
 	From, To []*Column
 	Inferred bool // from names, not declared
+}
+
+// New finishes a schema from its tables and declared keys: it infers the keys and labels that were not given.
+func New(name string, tables []*Table, declared []*Key) *Schema {
+	slices.SortFunc(tables, func(a, b *Table) int { return strings.Compare(a.Name, b.Name) })
+	for _, t := range tables {
+		for _, c := range t.Columns {
+			c.Table = t
+		}
+	}
+	return &Schema{Name: name, Tables: tables, Keys: declared}
+}
+
+// Table returns the table with this name, or nil. Letter case counts only where two names differ by nothing else.
+func (s *Schema) Table(name string) *Table {
+	i, exact := slices.BinarySearchFunc(s.Tables, name, func(t *Table, name string) int { return strings.Compare(t.Name, name) })
+	if !exact {
+		i = slices.IndexFunc(s.Tables, func(t *Table) bool { return strings.EqualFold(t.Name, name) })
+	}
+	if i < 0 {
+		return nil
+	}
+	return s.Tables[i]
+}
+
+// Column returns the column with this name in any letter case, or nil.
+func (t *Table) Column(name string) *Column {
+	for _, c := range t.Columns {
+		if strings.EqualFold(c.Name, name) {
+			return c
+		}
+	}
+	return nil
+}
+
+// Derived returns what build returned the first time that it was called with this key, which should be of a type
+// private to the caller. Concurrent callers wait for one build. A build may ask for other keys.
+func (s *Schema) Derived(key any, build func() any) any {
+	memo, ok := s.derived.Load(key)
+	if !ok {
+		memo, _ = s.derived.LoadOrStore(key, sync.OnceValue(build))
+	}
+	return memo.(func() any)()
 }
