@@ -1,0 +1,114 @@
+package period
+
+import "time"
+
+// span reads a range: "between March and May 2024", "from 2022 to 2023", "May 24-31, 2005".
+func (s *sentence) span(i int) term {
+	j := i
+	if s.is(i, "between", "from") {
+		j = s.skip(i+1, "the")
+	}
+	a := s.single(j)
+	if d, end := s.dayAt(j); a.end == 0 && d > 0 {
+		a = term{date: &date{day: d}, end: end}
+	}
+	if a.end == 0 || !s.is(a.end, "to", "through", "thru", "until", "till", "-") && (!s.is(i, "between") || !s.is(a.end, "and")) {
+		return term{}
+	}
+	b := s.otherEnd(a, s.skip(a.end+1, "the"))
+	// In "compare 2023 to 2024" they are two periods, and "5 to 10 days" is not a stretch of the calendar.
+	if b.end == 0 || a.period.rolling || b.period.rolling || i == j && s.is(a.end, "to") && s.compares(i) {
+		return term{}
+	}
+	if a.date != nil && b.date != nil {
+		lend(a.date, b.date)
+	}
+	if a.date != nil && a.date.month == 0 {
+		return term{}
+	}
+	return join(a, b, i == j)
+}
+
+// otherEnd reads the end of a range, which may be short: the "31, 2005" of "May 24 to 31, 2005", or the "23" of "2022-23".
+func (s *sentence) otherEnd(a term, i int) term {
+	b := s.single(i)
+	if s.is(i, "date", "present", "now") {
+		return term{period: calendar(0, 0, day, "today"), end: i + 1}
+	}
+	if b.end > 0 || a.date == nil {
+		return b
+	}
+	if d, end := s.dayAt(i); d > 0 && a.date.day > 0 {
+		return s.withYear(date{month: a.date.month, day: d}, end)
+	}
+	if y := s.digits(i, 2, 2); y >= 0 && a.date.months == 12 && a.date.year.of.fixed && s.joins(i-1, "-") {
+		first := a.date.year.number(time.Time{})
+		return term{date: &date{year: yearNumber(first - first%100 + y), month: 1, months: 12}, end: i + 1}
+	}
+	return term{}
+}
+
+func (s *sentence) compares(before int) bool {
+	for i := max(0, before-12); i < before; i++ {
+		if s.is(i, "compare", "comparing", "comparison", "ratio") {
+			return true
+		}
+	}
+	return false
+}
+
+// lend completes each end of a range from the other. "November to February 2024" starts in 2023.
+func lend(a, b *date) {
+	if a.month == 0 && b.day > 0 {
+		a.month = b.month
+	}
+	if a.month == 0 {
+		return
+	}
+	wraps := 0
+	if b.before(*a) && (a.month != b.month || a.day == 0) {
+		wraps = 1
+	}
+	switch {
+	case a.year.known() && b.year.known():
+	case b.year.known():
+		a.year, a.label = b.year.plus(-wraps), b.label
+		if wraps > 0 {
+			a.label = "of the year before"
+		}
+	case a.year.known():
+		b.year, b.label = a.year.plus(wraps), "after it"
+	default:
+		b.year, b.label = a.latest().plus(wraps), "after it"
+	}
+}
+
+// join makes one period of two. A range that runs backwards is turned round, unless it is bare: "2024-2020" is none.
+func join(a, b term, bare bool) term {
+	p, doubtA := a.resolve()
+	q, doubtB := b.resolve()
+	if backwards(p, q) {
+		if bare {
+			return term{}
+		}
+		p, q = q, p
+	}
+	t := term{period: p.through(q), end: b.end, doubt: doubtA}
+	if doubtA == "" {
+		t.doubt = doubtB
+	}
+	return t
+}
+
+// backwards reports that q ends before p starts. Where the order depends on the day, it is taken to be as typed.
+func backwards(p, q Period) bool {
+	if p.from.fixed != q.from.fixed {
+		return false
+	}
+	for _, now := range []time.Time{midnight(2023, time.January, 1), midnight(2024, time.December, 31)} {
+		if q.to.at(now).After(p.from.at(now)) {
+			return false
+		}
+	}
+	return true
+}
