@@ -33,6 +33,11 @@ type proxyFlags struct {
 	BackendCA  string `group:"TLS" placeholder:"FILE" help:"PEM roots to verify the backend with (default: the system's)."`
 	BackendTLS string `group:"TLS" default:"verified" enum:"verified,unverified" help:"Whether the backend's certificate is verified or unverified."`
 
+	questionFlags
+}
+
+// questionFlags are each connection's first ask_min_confidence and ask_timeout_ms.
+type questionFlags struct {
 	MinConfidence float64       `group:"Questions" default:"${min_confidence}" help:"Decline answers less sure than this; 0 always answers."`
 	Timeout       time.Duration `group:"Questions" default:"${timeout}" help:"Time allowed for translating and answering a question."`
 }
