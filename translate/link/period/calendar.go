@@ -89,18 +89,18 @@ func (s *sentence) named(i int) term {
 	if _, ok := weekdays[s.word(i)]; ok { // "Monday, May 6"
 		j := s.skip(s.skip(i+1, ","), "the")
 		if _, again := weekdays[s.word(j)]; !again {
-			if t := s.named(j); t.end > 0 && t.date.day > 0 {
+			if t := s.named(j); t.date != nil && t.date.day > 0 {
 				return t
 			}
 		}
 		return term{}
 	}
-	if y, end := s.yearAt(i); end > 0 {
-		t := s.monthFirst(s.skip(end, "-", "/"))
-		if t.end == 0 || t.date.year.known() || t.weak && !s.capitalised(t.end-1) && t.end < len(s.tokens) {
+	if y := s.wholeYears(i); y.end > 0 && y.date.months == 12 { // "2024 May 6", "last year in May"
+		t := s.monthFirst(s.skip(y.end, "-", "/", "in"))
+		if t.end == 0 || t.date.year.known() || t.weak && !s.datedBy(t.end-1, t.end) && t.end < len(s.tokens) {
 			return term{}
 		}
-		t.date.year, t.weak = yearNumber(y), false
+		t.date.year, t.date.label, t.weak = y.date.year, y.date.label, false
 		return t
 	}
 	return longest(s.dayFirst(i), s.monthFirst(i), s.nearMonth(i))

@@ -132,9 +132,14 @@ func (s *sentence) partOf(i int) term {
 	p := Period{from: whole.from.add((place-1)*n, u), to: whole.from.add(place*n, u)}
 	p.reading = fmt.Sprintf("%s %d of %s", u, place, whole)
 	if place < 0 {
-		p.from, p.to, p.reading = whole.to.add(-n, u), whole.to, "the last "+plural(n, u)+" of "+whole.String()
+		p.from, p.to, p.reading = whole.to.add(-n, u), whole.to, stretch("last", n, u)+" of "+whole.String()
+	} else if place == 1 {
+		p.reading = stretch("first", n, u) + " of " + whole.String()
 	} else if n > 1 {
 		p.reading = fmt.Sprintf("%ss %d to %d of %s", u, (place-1)*n+1, place*n, whole)
+	}
+	if !whole.holds(p) {
+		return term{} // "last year in March"
 	}
 	if y := s.division(i); y.end >= t.end {
 		return y // as a date, "the first quarter of 2024" can lend its year

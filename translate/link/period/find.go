@@ -63,7 +63,7 @@ func Find(text string) []Mention {
 
 // single reads a period that is not a range.
 func (s *sentence) single(i int) term {
-	return longest(s.timed(i), s.partOf(i), s.window(i), s.duration(i), s.toDate(i))
+	return longest(s.window(i), s.timed(i), s.partOf(i), s.duration(i), s.toDate(i))
 }
 
 // plain reads the periods that others are built on.
@@ -79,10 +79,12 @@ func (s *sentence) datedBy(i, end int) bool {
 	return i == 0 && end == len(s.tokens) ||
 		s.is(i-1, "in", "during", "since", "before", "after", "until", "till", "through", "for", "of", "from", "by",
 			"on", "vs", "versus", "than", "about", "early", "late", "mid") ||
-		s.is(i-1, "and", "or", ",", "to", "with") && (months[s.word(i-2)] > 0 || s.is(i-2, "compared")) ||
-		s.is(end, "and", "or", ",", "vs", "versus") && months[s.word(end+1)] > 0 ||
-		s.capitalised(i) && len(s.word(i)) > 3 || s.capitalised(i) && s.word(i) == "may"
+		s.is(i-1, "and", "or", ",", "to", "with") && (s.isMonth(i-2) || s.is(i-2, "compared")) ||
+		s.is(end, "and", "or", ",", "vs", "versus") && s.isMonth(end+1) ||
+		s.capitalised(i) && s.is(i, "march", "may") || i == 0 && s.is(i, "march")
 }
+
+func (s *sentence) isMonth(i int) bool { return months[s.word(i)] > 0 }
 
 // longest prefers the earlier of two terms of one length.
 func longest(terms ...term) term {

@@ -85,6 +85,14 @@ func rezone(t time.Time, zone *time.Location) time.Time {
 	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)
 }
 
+// holds reports that q starts within p and is the shorter.
+func (p Period) holds(q Period) bool {
+	now := midnight(2024, time.January, 31)
+	from, to := p.Span(now)
+	start, end := q.Span(now)
+	return !start.Before(from) && start.Before(to) && end.Sub(start) < to.Sub(from)
+}
+
 // through runs from the start of p to the end of q.
 func (p Period) through(q Period) Period {
 	return Period{from: p.from, to: q.to, first: p.first, last: q.last, reading: p.String() + " to " + q.String()}

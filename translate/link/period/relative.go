@@ -56,6 +56,11 @@ func plural(n int, u unit) string {
 	return fmt.Sprintf("%d %ss", n, u)
 }
 
+// stretch is "the last 3 days", or "the last day".
+func stretch(which string, n int, u unit) string {
+	return "the " + which + " " + strings.TrimPrefix(plural(n, u), "1 ")
+}
+
 // calendar is the whole units from first to last, counted from the current one.
 func calendar(first, last int, u unit, reading string) Period {
 	if u == year {
@@ -76,12 +81,12 @@ func resolution(u unit) (point, unit) {
 
 func trailing(n int, u unit) Period {
 	now, tick := resolution(u)
-	return Period{from: now.add(-n, u), to: now.add(1, tick), rolling: true, reading: "the last " + plural(n, u)}
+	return Period{from: now.add(-n, u), to: now.add(1, tick), rolling: true, reading: stretch("past", n, u)}
 }
 
 func leading(n int, u unit) Period {
 	now, tick := resolution(u)
-	return Period{from: now, to: now.add(n, u).add(1, tick), reading: "the next " + plural(n, u)}
+	return Period{from: now, to: now.add(n, u).add(1, tick), reading: stretch("coming", n, u)}
 }
 
 // moment is the day, or the second, that is exactly n units from now.
@@ -111,11 +116,18 @@ func (s *sentence) adjacent(i int) term {
 // maxYears keeps every range within the years that the server's date arithmetic covers.
 const maxYears = 1000
 
-// halves turns "1.5 years" into a whole number of a smaller unit.
-var halves = map[unit]struct {
+type measure struct {
 	n int64
 	u unit
-}{year: {12, month}, quarter: {3, month}, week: {7, day}, day: {24, hour}, hour: {60, minute}, minute: {60, second}}
+}
+
+var (
+	multiples = map[string]measure{"fortnight": {2, week}, "decade": {10, year}}
+	// parts turns "1.5 years" into a whole number of a smaller unit.
+	parts = map[unit]measure{
+		year: {12, month}, quarter: {3, month}, week: {7, day}, day: {24, hour}, hour: {60, minute}, minute: {60, second},
+	}
+)
 
 // length reads "30 days", "a week", "30d" or "3 full months"; whole reports the last kind.
 func (s *sentence) length(i int) (n int, u unit, whole bool, end int) {
@@ -135,35 +147,24 @@ func (s *sentence) length(i int) (n int, u unit, whole bool, end int) {
 	}
 	whole = s.is(end, "full", "complete", "completed", "whole", "calendar")
 	end = s.skip(s.skip(end, "full", "complete", "completed", "whole"), "calendar", "-")
-	if u = units[s.word(end)]; s.is(end, "fortnight", "fortnights", "decade", "decades") {
-		return multiple(value, s.word(end), whole, end+1)
+	count, _ := new(big.Rat).SetString(value)
+	u = units[s.word(end)]
+	if m, ok := multiples[strings.TrimSuffix(s.word(end), "s")]; ok {
+		count, u = count.Mul(count, big.NewRat(m.n, 1)), m.u
 	}
 	if u == "" || len(s.word(end)) == 1 && !s.glued(end) {
 		return 0, "", false, 0
 	}
-	count, _ := new(big.Rat).SetString(value)
-	if smaller, ok := halves[u]; ok && !count.IsInt() {
+	if smaller, ok := parts[u]; ok && !count.IsInt() {
 		count, u = count.Mul(count, big.NewRat(smaller.n, 1)), smaller.u
 	}
 	size := sizes[u]
 	years, _ := count.Float64()
 	years *= float64(size.seconds)/31e6 + float64(size.days)/365 + float64(size.months)/12
-	if !count.IsInt() || years < 0 || years > maxYears {
+	if !count.IsInt() || years < 0 || years > maxYears || count.Num().BitLen() > 31 {
 		return 0, "", false, 0
 	}
 	return int(count.Num().Int64()), u, whole, end + 1
-}
-
-// multiple reads a count of fortnights or decades.
-func multiple(value, word string, whole bool, end int) (int, unit, bool, int) {
-	var n int
-	if _, err := fmt.Sscanf(value+";", "%d;", &n); err != nil || n < 0 || n > maxYears/10 {
-		return 0, "", false, 0
-	}
-	if word[0] == 'f' {
-		return 2 * n, week, whole, end
-	}
-	return 10 * n, year, whole, end
 }
 
 // window reads "last 30 days", "next two weeks" or "past year".
@@ -177,10 +178,8 @@ func (s *sentence) window(i int) term {
 	}
 	n, u, whole, end := s.length(j)
 	switch {
-	case s.is(j, "fortnight"):
-		n, u, end = 2, week, j+1
-	case s.is(j, "decade"):
-		n, u, end = 10, year, j+1
+	case multiples[s.word(j)].n > 0:
+		n, u, end = int(multiples[s.word(j)].n), multiples[s.word(j)].u, j+1
 	case s.is(j, "week", "year") && s.is(j-1, "past", "trailing", "rolling"):
 		n, u, end = 1, units[s.word(j)], j+1
 	}
@@ -188,9 +187,9 @@ func (s *sentence) window(i int) term {
 	case end == 0:
 		return term{}
 	case whole && way < 0:
-		return term{period: calendar(-n, -1, u, "the last "+plural(n, "full "+u)), end: end}
+		return term{period: calendar(-n, -1, u, stretch("last", n, "full "+u)), end: end}
 	case whole:
-		return term{period: calendar(1, n, u, "the next "+plural(n, "full "+u)), end: end}
+		return term{period: calendar(1, n, u, stretch("next", n, "full "+u)), end: end}
 	case way < 0:
 		return term{period: trailing(n, u), end: end}
 	}

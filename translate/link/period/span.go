@@ -9,6 +9,9 @@ func (s *sentence) span(i int) term {
 		j = s.skip(i+1, "the")
 	}
 	a := s.single(j)
+	if a.end == 0 {
+		a = s.countAgo(j)
+	}
 	if d, end := s.dayAt(j); a.end == 0 && d > 0 {
 		a = term{date: &date{day: d}, end: end}
 	}
@@ -29,11 +32,27 @@ func (s *sentence) span(i int) term {
 	return join(a, b, i == j)
 }
 
+// countAgo reads the "60" of "60 to 30 days ago", which borrows its unit.
+func (s *sentence) countAgo(i int) term {
+	n := s.digits(i, 1, 3)
+	if _, u, _, end := s.length(i + 2); n >= 0 && end > 0 && s.is(end, "ago") {
+		return term{period: moment(-n, u, plural(n, u)+" ago"), end: i + 1}
+	}
+	return term{}
+}
+
 // otherEnd reads the end of a range, which may be short: the "31, 2005" of "May 24 to 31, 2005", or the "23" of "2022-23".
 func (s *sentence) otherEnd(a term, i int) term {
 	b := s.single(i)
 	if s.is(i, "date", "present", "now") {
 		return term{period: calendar(0, 0, day, "today"), end: i + 1}
+	}
+	if c, end := s.clock(i); b.end == 0 && end > 0 && a.period.instant && a.period.from.fixed {
+		at := literal(midnight(a.period.from.at(time.Time{}).Date())).add(c.seconds, second)
+		if at.at(time.Time{}).Before(a.period.from.at(time.Time{})) {
+			at = at.add(1, day)
+		}
+		return term{period: Period{from: at, to: at.add(1, c.precision)}, end: end}
 	}
 	if b.end > 0 || a.date == nil {
 		return b
@@ -87,8 +106,11 @@ func lend(a, b *date) {
 func join(a, b term, bare bool) term {
 	p, doubtA := a.resolve()
 	q, doubtB := b.resolve()
+	if p.exact == nil {
+		q = q.Cutoff()
+	}
 	if backwards(p, q) {
-		if bare {
+		if bare && p.from.fixed {
 			return term{}
 		}
 		p, q = q, p
