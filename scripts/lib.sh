@@ -19,3 +19,25 @@ make_work() {
 	work=$(mktemp -d "$cache/work.XXXXXX")
 	trap 'rm -rf "$work"' EXIT
 }
+
+# apt_install PACKAGE...: installs them if that takes no password, and otherwise prints the command that would.
+apt_install() {
+	local as_root=(env DEBIAN_FRONTEND=noninteractive)
+	((EUID == 0)) || as_root=(sudo --non-interactive "${as_root[@]}")
+	"${as_root[@]}" apt-get --version >/dev/null 2>&1 ||
+		die "missing: $*. On Debian or Ubuntu, run: sudo apt-get install --no-install-recommends $*"
+	say "Installing $*"
+	"${as_root[@]}" apt-get -qq update </dev/null >&2
+	"${as_root[@]}" apt-get -qq install --no-install-recommends "$@" </dev/null >/dev/null
+}
+
+# conda_install FOLDER PROGRAM PACKAGE...: installs conda-forge's packages in a folder of the cache, unless it has the program.
+conda_install() {
+	local prefix=$cache/$1 program=$2
+	shift 2
+	[[ -x $prefix/bin/$program ]] && return
+	need micromamba "it installs $*; see https://mamba.readthedocs.io"
+	say "Installing $* in $prefix (once)"
+	rm -rf "$prefix"
+	micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" </dev/null >&2
+}
