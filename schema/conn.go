@@ -2,7 +2,9 @@ package schema
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"time"
 )
 
 // Conn is the caller's own connection to the backend. All text is UTF-8, whatever the connection's character set.
@@ -33,4 +35,27 @@ type Error struct {
 
 func (e *Error) Error() string {
 	return fmt.Sprintf("ERROR %d (%s): %s", e.Code, e.State, e.Message)
+}
+
+// declined is the error for a database that questions cannot be asked of.
+func declined(format string, args ...any) *Error {
+	return &Error{Code: 1644, State: "45000", Message: fmt.Sprintf(format, args...)}
+}
+
+func refused(err error) bool {
+	_, ok := errors.AsType[*Error](err)
+	return ok
+}
+
+// denied reports whether the server refused for lack of rights on a table.
+func denied(err error) bool {
+	refusal, ok := errors.AsType[*Error](err)
+	return ok && refusal.Code == 1142
+}
+
+// selectWithin runs "SELECT rest" under a time limit. Each server reads its own comment and skips the other's.
+// The statement needs a LIMIT, or the caller's sql_select_limit would cut it short.
+func selectWithin(ctx context.Context, conn Conn, limit time.Duration, rest string) ([][]string, error) {
+	return conn.Query(ctx, fmt.Sprintf("/*M! SET STATEMENT max_statement_time=%g, sql_big_selects=1 FOR */ "+
+		"SELECT /*+ MAX_EXECUTION_TIME(%d) SET_VAR(sql_big_selects=ON) */ %s", limit.Seconds(), limit.Milliseconds(), rest))
 }

@@ -25,6 +25,11 @@ type Table struct {
 	Columns []*Column // in declared order
 	Primary []*Column // what identifies a row; empty if nothing does
 	Label   []*Column // what people call a row: a name or title, or a given name then a family name; may be empty
+
+	// MayWrite marks a view that may call a stored function: its definition is hidden, or is not a harmless SELECT.
+	MayWrite bool
+
+	newestFirst string // see tableLayout.newestFirst
 }
 
 // Kind is a column's type, as far as questions tell types apart.
@@ -53,6 +58,8 @@ type Column struct {
 	Unique   bool // alone
 	Indexed  bool // leads an index
 	Set      bool // of type SET, so a row holds any number of Values
+	Enum     bool // of type ENUM
+	Secret   bool // named like a password or token, so its values are never read
 
 	// Values are stored values of a Text column, commonest first, or the members of an ENUM or SET.
 	Values []string
@@ -73,10 +80,19 @@ func New(name string, tables []*Table, declared []*Key) *Schema {
 	slices.SortFunc(tables, func(a, b *Table) int { return strings.Compare(a.Name, b.Name) })
 	for _, t := range tables {
 		for _, c := range t.Columns {
-			c.Table = t
+			c.Table, c.Secret = t, isSecret(c.Name)
 		}
 	}
-	return &Schema{Name: name, Tables: tables, Keys: declared}
+	s := &Schema{Name: name, Tables: tables, Keys: declared}
+	names := nameTables(tables)
+	s.Keys = append(s.Keys, inferKeys(tables, declared, names)...)
+	referring := referringColumns(s.Keys)
+	for _, t := range tables {
+		if len(t.Label) == 0 {
+			t.Label = pickLabel(t, names, referring)
+		}
+	}
+	return s
 }
 
 // Table returns the table with this name, or nil. Letter case counts only where two names differ by nothing else.

@@ -1,0 +1,5 @@
+package schema
+
+import "time"
+
+func (c *Catalog) SetClock(now func() time.Time) { c.now = now }

@@ -1,0 +1,141 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+)
+
+// target returns the column that c refers to by its name, or nil. The surest readings come first.
+func (in *inference) target(c *Column) *Column {
+	words, mark := in.subject(c)
+	if len(words) == 0 {
+		return nil
+	}
+	name, own := strings.Join(words, ""), c.Table
+	pick := func(parents []*Table) *Column { return in.pick(c, mark, parents) }
+	if in.identity[own] == c { // then it refers only to a table that this one extends
+		if parents := in.byName[name]; mark != "" && !slices.Contains(parents, own) && !in.calls(words, own) {
+			return pick(parents)
+		}
+		return nil
+	}
+	if mark != "" || c.Indexed && c.Kind == Integer {
+		if parents := in.byName[name]; len(parents) > 0 {
+			return pick(without(parents, own))
+		}
+	}
+	if to := pick(in.sameName(c, words, mark)); to != nil {
+		return to
+	}
+	if mark != "" || c.Kind == Integer {
+		if to := pick(in.byRole(own, words)); to != nil {
+			return to
+		}
+	}
+	if mark == "" {
+		return nil
+	}
+	for i := 1; i < len(words) && rowIDs[mark]; i++ { // billing_address_id, but not external_order_id in orders
+		if parents := in.byName[strings.Join(words[i:], "")]; len(parents) > 0 {
+			return pick(without(parents, own))
+		}
+	}
+	if in.declares[own] || in.calls(words, own) { // a table that declares keys would have declared this one
+		return nil
+	}
+	if parents := in.byEnding[name]; len(parents) > 0 {
+		return pick(parents)
+	}
+	return pick(slices.DeleteFunc(without(in.byInitial[name[0]], own), func(t *Table) bool {
+		return !slices.EqualFunc(words, in.words[t], alike)
+	}))
+}
+
+// sameName returns the tables whose identity has c's name, where that is more than chance.
+func (in *inference) sameName(c *Column, words []string, mark string) []*Table {
+	owners := in.owners[plainName(c)]
+	if len(owners) == 1 && (mark != "" || !commonNames[strings.Join(words, "")]) {
+		return without(owners, c.Table)
+	}
+	return slices.DeleteFunc(without(owners, c.Table), func(t *Table) bool {
+		return !in.calls(words, t) && !strings.HasPrefix(c.Table.Name, t.Name+"_")
+	})
+}
+
+// commonNames are the primary key of some table in many a schema, and a plain attribute of the others.
+var commonNames = wordSet("name title type status value version year month day date rank position email description label slug")
+
+// byRole returns the tables that a role such as parent, manager or "created by" is played in.
+func (in *inference) byRole(own *Table, words []string) []*Table {
+	firstOf := func(names ...string) []*Table {
+		for _, name := range names {
+			if tables := in.byName[name]; len(tables) > 0 {
+				return tables
+			}
+		}
+		return nil
+	}
+	switch {
+	case words[0] == "parent" && (len(words) == 1 || in.calls(words[1:], own)):
+		return []*Table{own}
+	case superiors[strings.Join(words, "")], superiors[words[0]] && in.calls(words[1:], own):
+		if staff := firstOf(staffTables...); staff != nil && !in.isPeople(own) {
+			return staff
+		}
+		if in.isPeople(own) {
+			return []*Table{own}
+		}
+	case len(words) == 2 && (words[1] == "by" || words[0] == "assigned" && words[1] == "to"):
+		return firstOf(append([]string{"user"}, staffTables...)...)
+	}
+	return nil
+}
+
+func (in *inference) isPeople(t *Table) bool {
+	return len(personName(t, in.tableNames)) == 2 ||
+		slices.ContainsFunc(in.words[t], func(w string) bool { return w == "user" || w == "person" || slices.Contains(staffTables, w) })
+}
+
+// pick returns the column that c would refer to among the parents, if just one fits. Of several, the parent whose name
+// starts most like that of c's table wins: blog_comment.post_id means blog_post, not forum_post.
+func (in *inference) pick(c *Column, mark string, parents []*Table) *Column {
+	var best *Column
+	most := -1
+	for _, parent := range parents {
+		to := in.referredColumn(c, mark, parent)
+		if to == nil || !agree(c, to) {
+			continue
+		}
+		a, b, shared := in.words[c.Table], in.words[parent], 0
+		for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+			shared++
+		}
+		if shared > most {
+			best, most = to, shared
+		} else if shared == most {
+			best = nil
+		}
+	}
+	return best
+}
+
+// referredColumn is the parent's identity, except that order_number means the parent's own number where it has one.
+func (in *inference) referredColumn(c *Column, mark string, parent *Table) *Column {
+	id := in.identity[parent]
+	if mark == "" || rowIDs[mark] {
+		return id
+	}
+	for _, name := range []string{c.Name, mark} {
+		if to := parent.Column(name); to != nil && to != c {
+			if to == id || to.Unique {
+				return to
+			}
+			return nil
+		}
+	}
+	return id
+}
+
+func without(tables []*Table, t *Table) []*Table {
+	return slices.DeleteFunc(slices.Clone(tables), func(u *Table) bool { return u == t })
+}

@@ -1,0 +1,105 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	givenNames  = wordSet("firstname givenname forename fname first firstnm christianname")
+	familyNames = wordSet("lastname familyname surname lname last lastnm")
+	plainNames  = wordSet("name nm fullname")
+
+	// otherLabels rank below a person's name, best first. The empty one is a column named after its table.
+	otherLabels = []map[string]bool{
+		wordSet("displayname"), wordSet("title"), {"": true},
+		wordSet("companyname businessname legalname commonname officialname longname shortname company"),
+		wordSet("label subject headline caption"), wordSet("username login loginname nickname screenname handle"), familyNames, givenNames,
+	}
+	codeLabels  = wordSet("number no nr num nbr code cd reference ref sku")
+	proseLabels = wordSet("description desc descr")
+)
+
+// attribute is a column's name without its table's: "name" for cust_name in customers, or c_name.
+func (n *tableNames) attribute(c *Column) string {
+	words, own := n.split(c.Name), n.words[c.Table]
+	if joined := strings.Join(words, ""); givenNames[joined] || familyNames[joined] {
+		return joined
+	}
+	for len(words) > 0 && (len(words) > 1 && len(words[0]) == 1 || slices.ContainsFunc(own, func(w string) bool { return alike(words[0], w) && len(words[0]) < len(w)+len("name") })) {
+		words = words[1:]
+	}
+	return strings.TrimPrefix(strings.Join(words, ""), strings.Join(own, ""))
+}
+
+func readableText(c *Column) bool { return c.Kind == Text && !c.Secret && !c.Set }
+
+// personName returns the table's given and family name, or its plain name, or nothing.
+func personName(t *Table, n *tableNames) []*Column {
+	var given, family, plain *Column
+	for _, c := range slices.Backward(t.Columns) { // so that the first of each stays
+		if !readableText(c) {
+			continue
+		}
+		switch attribute := n.attribute(c); {
+		case givenNames[attribute]:
+			given = c
+		case familyNames[attribute]:
+			family = c
+		case plainNames[attribute]:
+			plain = c
+		}
+	}
+	switch {
+	case given == nil && family != nil && plain != nil && !strings.HasSuffix(plainName(plain), "fullname"):
+		return []*Column{plain, family}
+	case plain != nil:
+		return []*Column{plain}
+	case given != nil && family != nil:
+		return []*Column{given, family}
+	}
+	return nil
+}
+
+// pickLabel returns the columns that people call a row by.
+func pickLabel(t *Table, n *tableNames, referring map[*Column]bool) []*Column {
+	if name := personName(t, n); name != nil {
+		return name
+	}
+	var best []*Column
+	bestRank := 0
+	for _, c := range t.Columns {
+		if !readableText(c) || referring[c] {
+			continue
+		}
+		if rank, ok := labelRank(c, n); ok && (best == nil || rank < bestRank) {
+			best, bestRank = []*Column{c}, rank
+		}
+	}
+	return best
+}
+
+// labelRank is lower the better a column names its row.
+func labelRank(c *Column, n *tableNames) (rank int, ok bool) {
+	attribute := n.attribute(c)
+	if i := slices.IndexFunc(otherLabels, func(names map[string]bool) bool { return names[attribute] }); i >= 0 {
+		return i, true
+	}
+	// Whether the column tells rows apart: by declaration, or because most rows of a small table differ in it.
+	distinct := c.Identifies() || c.Complete && !c.Enum && 10*int64(len(c.Values)) >= 9*c.Table.Rows && len(c.Values) > 0
+	subject, named := strings.CutSuffix(attribute, "name")
+	if title, titled := strings.CutSuffix(attribute, "title"); titled {
+		subject, named = title, true
+	}
+	_, mark := n.subject(c)
+	machine := rowIDs[mark] && mark != "ref" || mark == "uuid" || mark == "guid"
+	i := slices.Index([]bool{
+		named && distinct && len(n.byName[subject]) == 0 && len(c.Table.Columns) <= 3,
+		proseLabels[attribute] && distinct && len(c.Table.Columns) <= 3, // a table of codes
+		codeLabels[attribute],
+		named && distinct && len(n.byName[subject]) == 0,
+		c.Identifies() && !machine,
+		attribute == "email" && distinct,
+	}, true)
+	return len(otherLabels) + i, i >= 0
+}

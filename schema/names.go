@@ -1,0 +1,90 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jinzhu/inflection"
+)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for _, word := range strings.Fields(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// tableAffixes say what kind of table it is, not what its rows are.
+var tableAffixes = wordSet("t tb tbl tab table dim fact fct ref lkp lu lookup mst master hdr header v vw view")
+
+// tableNames knows what each table's rows are called.
+type tableNames struct {
+	words     map[*Table][]string // singular, without affixes
+	byName    map[string][]*Table // by those words, joined
+	byEnding  map[string][]*Table // by their last ones: shop_product under "product"
+	byInitial map[byte][]*Table   // by their first letter
+	singulars map[string]string
+}
+
+func nameTables(tables []*Table) *tableNames {
+	n := &tableNames{
+		words: map[*Table][]string{}, byName: map[string][]*Table{}, byEnding: map[string][]*Table{},
+		byInitial: map[byte][]*Table{}, singulars: map[string]string{},
+	}
+	for _, t := range tables {
+		words := n.split(t.Name)
+		if core := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return tableAffixes[w] }); len(core) > 0 {
+			words = core
+		}
+		n.words[t] = words
+		if t.View || len(words) == 0 {
+			continue
+		}
+		name := strings.Join(words, "")
+		n.byName[name], n.byInitial[name[0]] = append(n.byName[name], t), append(n.byInitial[name[0]], t)
+		for i := 1; i < len(words); i++ {
+			ending := strings.Join(words[i:], "")
+			n.byEnding[ending] = append(n.byEnding[ending], t)
+		}
+	}
+	return n
+}
+
+// split returns the words of a name, each in the singular.
+func (n *tableNames) split(name string) []string {
+	words := Words(name)
+	for i, word := range words {
+		if _, known := n.singulars[word]; !known { // the library tries dozens of patterns on each
+			n.singulars[word] = word
+			if len(word) > 2 && (strings.HasSuffix(word, "s") || word == "people" || word == "children") {
+				n.singulars[word] = inflection.Singular(word)
+			}
+		}
+		words[i] = n.singulars[word]
+	}
+	return words
+}
+
+// shortens reports whether short is long, or could be its abbreviation: its start (cust), or its first letters and
+// then some of its consonants (dept, acct).
+func shortens(short, long string) bool {
+	if len(short) < 3 || len(short) >= len(long) {
+		return short == long
+	}
+	shared := 0
+	for shared < len(short) && short[shared] == long[shared] {
+		shared++
+	}
+	if shared == 0 || strings.ContainsAny(short[shared:], "aeiou") {
+		return false
+	}
+	rest, found := long[shared:], true
+	for i := shared; found && i < len(short); i++ {
+		_, rest, found = strings.Cut(rest, short[i:i+1])
+	}
+	return found
+}
+
+// alike reports whether one word could be the other's abbreviation.
+func alike(a, b string) bool { return shortens(a, b) || shortens(b, a) }
