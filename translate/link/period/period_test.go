@@ -80,6 +80,8 @@ func TestWhatIsAPeriod(t *testing.T) {
 		"version 1.2.3 at 10.1.10.20":             "",
 		"last 99999 years":                        "",
 		"Monday last May":                         "last May",
+		"in their first 30 days":                  "",
+		"1/2 of all orders":                       "",
 		"between 5 and 10":                        "",
 		"2023 and 2024":                           "2023|2024",
 		"2022,2023":                               "2022|2023",
@@ -109,11 +111,36 @@ func TestDoubtsAreSpelledOut(t *testing.T) {
 		"2023-02-29":                    "is not in the calendar",
 		"2024-13-45":                    "is not in the calendar",
 		"0/0/2024":                      "is not in the calendar",
+		"FY2024":                        "is fiscal",
+		"fiscal year 2024":              "is fiscal",
+		"on 3/4":                        "could be March 4 or April 3",
+		"the same period last year":     "which part of the year",
 		"Feb 29":                        "Add the year",
 		"from 2024-01-01 to 2024-04-31": "is not in the calendar",
 	} {
 		if got := only(t, text).Ambiguous; !strings.Contains(got, want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestListsShareAYear(t *testing.T) {
+	for text, want := range map[string]string{
+		"in july and august 2005":    "2005-07 2005-08",
+		"Jan, Feb, and Mar 2023":     "2023-01 2023-02 2023-03",
+		"Q1 vs. Q2 last year":        "2023-01 2023-04",
+		"Q1 2021 or Q2":              "2021-01 2021-04",
+		"December and January 2022":  "2021-12 2022-01",
+		"March vs March last year":   "2024-03 2023-03",
+		"in March, joined June 2020": "2024-03 2020-06",
+	} {
+		var got []string
+		for _, m := range Find(text) {
+			from, _ := m.Period.Span(wednesday)
+			got = append(got, from.Format("2006-01"))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
 }
@@ -221,7 +248,7 @@ func TestADayWithNoYearIsTheLatest(t *testing.T) {
 func anyText(t *rapid.T) string {
 	words := rapid.SampledFrom(strings.Fields("last next this past first second half of the to and between from ago a " +
 		"week month quarter year days hours may March dec Monday weekend today now 0 1 5 15 31 2024 1999 Q1 h ytd full " +
-		"end so far pm noon , - / . : ' 1.5 couple in É \xff"))
+		"same time on end so far pm noon , - / . : ' 1.5 couple in É \xff"))
 	var text strings.Builder
 	for _, word := range rapid.SliceOfN(words, 1, 12).Draw(t, "words") {
 		text.WriteString(word + rapid.SampledFrom([]string{" ", " ", " ", ""}).Draw(t, "gap"))

@@ -104,13 +104,14 @@ func shift(t time.Time, n int, u unit) time.Time {
 
 // backTo is the latest day, p included, that is this weekday (0 is Monday).
 func (p point) backTo(weekday int) point {
-	return point{
-		sql: fmt.Sprintf("%s - INTERVAL WEEKDAY(%s) DAY", p.sql, p.add(-weekday, day).sql),
-		at: func(now time.Time) time.Time {
-			t := p.at(now)
-			return t.AddDate(0, 0, -(int(t.Weekday())+13-weekday)%7)
-		},
+	at := func(now time.Time) time.Time {
+		t := p.at(now)
+		return t.AddDate(0, 0, -(int(t.Weekday())+13-weekday)%7)
 	}
+	if p.fixed {
+		return literal(at(time.Time{}))
+	}
+	return point{sql: fmt.Sprintf("%s - INTERVAL WEEKDAY(%s) DAY", p.sql, p.add(-weekday, day).sql), at: at}
 }
 
 // yearRef is a calendar year: the year that holds a point, plus an offset. The zero value is no year.

@@ -201,7 +201,7 @@ func (s *sentence) duration(i int) term {
 	n, u, _, end := s.length(i)
 	var reading string
 	switch {
-	case end == 0 || s.digits(i, 4, 4) >= 1900 && s.is(end-1, "year", "quarter", "month", "week", "day"):
+	case end == 0 || s.is(i-1, "first") || s.digits(i, 4, 4) >= 1900 && s.is(end-1, "year", "quarter", "month", "week", "day"):
 		return term{}
 	case s.is(end, "ago", "back"):
 		reading, n, end = plural(n, u)+" ago", -n, end+1

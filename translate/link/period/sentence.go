@@ -94,7 +94,7 @@ func (s *sentence) insideWord(i int) bool {
 	}
 	before := s.first(i - 1)
 	if unicode.IsLetter(before) || isDigit(before) || unicode.Is(unicode.Sc, before) || s.is(i-1, "_", "#", "@") {
-		return !s.is(i-1, "cy")
+		return !s.is(i-1, "cy", "fy")
 	}
 	return isDigit(s.first(i)) && s.glued(i-1) && (s.is(i-1, ".") && isDigit(s.first(i-2)) ||
 		s.is(i-1, "-") && !s.is(i-2, "mid", "pre", "post", "early", "late") && unicode.IsLetter(s.first(i-2)))

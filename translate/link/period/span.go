@@ -102,6 +102,32 @@ func lend(a, b *date) {
 	}
 }
 
+// shareYears gives the dates of a list the year that one of them has: "July and August 2005", "Q1 2023 vs Q2".
+func (s *sentence) shareYears(terms []term) {
+	listed := func(a, b term) bool {
+		i := s.skip(s.skip(a.end, ","), "and", "or", "vs", "versus", "to", "with", "&", "/", "than")
+		return a.date != nil && b.date != nil && i > a.end && s.skip(i, ".", "in") == b.start &&
+			a.date.months == b.date.months && a.date.name() != b.date.name() // not "March vs March last year"
+	}
+	for i := len(terms) - 2; i >= 0; i-- {
+		if a, b := terms[i], terms[i+1]; listed(a, b) && !a.date.year.known() && b.date.year.known() {
+			a.date.year, a.date.label = b.date.year, b.date.label
+			// "December and January 2024" are neighbours; "May vs March 2024" are in one year.
+			if a.date.month-b.date.month > 6 {
+				a.date.year, a.date.label = b.date.year.plus(-1), "of the year before"
+			}
+		}
+	}
+	for i := 1; i < len(terms); i++ {
+		if a, b := terms[i-1], terms[i]; listed(a, b) && a.date.year.known() && !b.date.year.known() {
+			b.date.year, b.date.label = a.date.year, a.date.label
+			if a.date.month-b.date.month > 6 {
+				b.date.year, b.date.label = a.date.year.plus(1), "of the year after"
+			}
+		}
+	}
+}
+
 // join makes one period of two. A range that runs backwards is turned round, unless it is bare: "2024-2020" is none.
 func join(a, b term, bare bool) term {
 	p, doubtA := a.resolve()
