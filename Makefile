@@ -12,7 +12,7 @@ STAMP = -X main.version=$(VERSION)
 RELEASE = askproxy-$(VERSION)-linux-$(shell uname -m)
 
 .DEFAULT_GOAL := build
-.PHONY: build demo test lint format install dist clean help libs server
+.PHONY: build demo test lint format install dist test-dist clean help libs server
 
 build: libs ## Build bin/askproxy
 	$(SAY) 'Building bin/askproxy'
@@ -42,6 +42,9 @@ dist: libs ## Pack a release in dist/
 	@scripts/install.sh dist/stage/askproxy /usr/local dist/stage/$(RELEASE)
 	@tar -C dist/stage --sort=name --owner=0 --group=0 --numeric-owner -czf dist/$(RELEASE).tar.gz $(RELEASE)
 	@rm -rf dist/stage
+
+test-dist: server dist ## Check that the release answers away from the checkout
+	@scripts/test-dist.sh dist/$(RELEASE).tar.gz
 
 clean: ## Remove what was built here, but not the cache
 	rm -rf bin dist translate/onnx/lib

@@ -2,7 +2,7 @@
 # server.sh [mariadb|mysql]: makes sure that internal/dbserver will find a server of that kind, or of any, and its shell.
 source "$(dirname "$0")/lib.sh"
 
-mysql=mysql-8.4.2
+mysql="mysql-8.4.2"
 PATH=$cache/$mysql/bin:$PATH:/usr/sbin:/usr/libexec
 
 has_mariadb() { hash mariadbd mariadb-install-db mariadb 2>/dev/null; }
