@@ -15,7 +15,9 @@ var (
 )
 
 // operators are syntax that the parser turns into calls.
-var operators = map[string]bool{ast.DateLiteral: true, ast.TimeLiteral: true, ast.TimestampLiteral: true, ast.CharFunc: true}
+var operators = map[string]bool{
+	ast.DateLiteral: true, ast.TimeLiteral: true, ast.TimestampLiteral: true, ast.CharFunc: true, ast.Interval: true,
+}
 
 // walk visits a tree until it meets a node that is not known to be harmless.
 type walk struct {

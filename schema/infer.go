@@ -129,9 +129,8 @@ func (in *inference) composite(c *Column) *Key {
 				key.From = append(key.From, from)
 			}
 		}
-		own := c.Table.Primary
-		twin := len(own) == len(key.From) && !slices.ContainsFunc(own, func(p *Column) bool { return !slices.Contains(key.From, p) })
-		if len(key.From) == len(key.To) && !twin && !in.declares[c.Table] && !c.Table.View {
+		// Two tables with the same primary key give no sign of which is the parent.
+		if len(key.From) == len(key.To) && !identify(key.From) && !in.declares[c.Table] && !c.Table.View {
 			found = append(found, key)
 		}
 	}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"container/heap"
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -97,6 +98,9 @@ func (c *Column) Identifies() bool {
 // Join connects tables along the cheapest keys, adding the tables between them. The given keys are used in place of
 // any other between their tables. The result starts with tables[0].
 func (s *Schema) Join(tables []*Table, given []*Key) (Join, error) {
+	if len(tables) == 0 {
+		return Join{}, errors.New("there is no table to join")
+	}
 	var best Join
 	for i, start := range tables {
 		join, err := s.grow(start, tables, given)
@@ -202,11 +206,23 @@ func (j Join) Determined(t *Table) []*Table {
 	found := []*Table{t}
 	for i := 0; i < len(found); i++ {
 		for _, key := range j.Keys {
-			single := key.Child() == found[i] || key.Parent() == found[i] && len(key.From) == 1 && key.From[0].Identifies()
+			single := key.Child() == found[i] && key.toOne() || key.Parent() == found[i] && identify(key.From)
 			if next := key.Other(found[i]); single && !slices.Contains(found, next) {
 				found = append(found, next)
 			}
 		}
 	}
 	return found
+}
+
+// toOne is false for a key that KeyBetween made of two columns whose values both repeat.
+func (k *Key) toOne() bool {
+	return !k.Inferred || len(k.Parent().Primary) == 0 || identify(k.To)
+}
+
+// identify reports whether no two rows share their values of all the columns.
+func identify(columns []*Column) bool {
+	primary := columns[0].Table.Primary
+	return slices.ContainsFunc(columns, (*Column).Identifies) ||
+		len(primary) > 0 && !slices.ContainsFunc(primary, func(c *Column) bool { return !slices.Contains(columns, c) })
 }

@@ -98,7 +98,7 @@ func TestLoadKeepsOddNamesInAnySessionState(t *testing.T) {
 		"INSERT INTO `Order Lines` VALUES ('', 'groß', 'a\\0''%_\\\\'), ('', 'klein', NULL)")
 	for _, setting := range []string{
 		"sql_mode = DEFAULT", "sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES,ONLY_FULL_GROUP_BY'",
-		"sql_select_limit = 1, max_join_size = 1, sql_safe_updates = 1",
+		"sql_select_limit = 1, max_join_size = 1000000, sql_safe_updates = 1", // like the shell's --safe-updates
 	} {
 		root.exec("SET " + setting)
 		s := root.load(fresh())

@@ -22,7 +22,7 @@ var (
 		Com_revoke_all Com_revoke_role Com_revoke_roles Com_drop_role Com_drop_user Com_flush`)
 	valueCounters = strings.Fields(`Com_insert Com_insert_select Com_replace Com_replace_select Com_update
 		Com_update_multi Com_delete Com_delete_multi Com_load Com_truncate Com_commit`)
-	showCounters = "/*M! SET STATEMENT sql_big_selects=1 FOR */ SHOW GLOBAL STATUS WHERE Variable_name IN ('" +
+	showCounters = "SHOW GLOBAL STATUS WHERE Variable_name IN ('" +
 		strings.Join(slices.Concat(layoutCounters, valueCounters), "', '") + "')"
 )
 

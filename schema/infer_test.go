@@ -1,0 +1,83 @@
+package schema_test
+
+import (
+	"testing"
+
+	"askproxy/schema/schematest"
+)
+
+func TestInferredKeys(t *testing.T) {
+	for definition, want := range map[string]string{
+		"customers(id int pk) o(customer_id int)":                               "o.customer_id~customers.id",
+		"Customer(CustomerID int pk) o(CustomerID int)":                         "o.CustomerID~Customer.CustomerID",
+		"companies(id int pk) o(companyid int)":                                 "o.companyid~companies.id",
+		"people(id int pk) statuses(id int pk) o(person_id int, status_id int)": "o.person_id~people.id o.status_id~statuses.id",
+		"tbl_customers(id int pk) o(cust_no int)":                               "o.cust_no~tbl_customers.id",
+		"departments(id int pk) o(dept_id int)":                                 "o.dept_id~departments.id",
+		"customers(id int pk) o(fk_customer int)":                               "o.fk_customer~customers.id",
+		"cliente(id int pk) o(id_cliente int)":                                  "o.id_cliente~cliente.id",
+		"books(isbn pk) loans(isbn)":                                            "loans.isbn~books.isbn",
+		"addresses(id int pk) o(billing_address_id int)":                        "o.billing_address_id~addresses.id",
+		"blog_post(id int pk) forum_post(id int pk) blog_tag(post_id int)":      "blog_tag.post_id~blog_post.id",
+		"employees(id int pk, manager_id int) shops(manager_id int)":            "employees.manager_id~employees.id shops.manager_id~employees.id",
+		"Employee(EmployeeId int pk, ReportsTo int)":                            "Employee.ReportsTo~Employee.EmployeeId",
+		"categories(id int pk, parent_id int)":                                  "categories.parent_id~categories.id",
+		"users(id int pk) notes(created_by int)":                                "notes.created_by~users.id",
+		"users(user_id int pk) profiles(user_id int pk)":                        "profiles.user_id~users.user_id",
+		"users(user_id int, name) visits(visit_id int, user_id int)":            "visits.user_id~users.user_id",
+		"orders(id int pk, number unique) p(order_number)":                      "p.order_number~orders.number",
+		"users(id int pk) recent(user_id int) view":                             "recent.user_id~users.id",
+		"a(x int pk, y int pk) b(id int pk, x int, y int)":                      "b.x,y~a.x,y",
+		"users(id int pk) o(buyer int -> users.id, user_id int)":                "o.buyer>users.id",
+
+		"customers(id int pk) o(customer_id)":                       "", // the types differ
+		"a(id int pk) b(id int pk)":                                 "",
+		"tags(name pk) users(id int pk, name)":                      "",
+		"users(id int) view o(user_id int)":                         "",
+		"orders(id int pk, external_order_id int)":                  "",
+		"orders(id int pk, number int) p(order_number int)":         "",
+		"blog_post(id int pk) forum_post(id int pk) t(post_id int)": "",
+		"countries(code pk [FR, ES]) phones(country_code [33, 34])": "",
+		"ratings(id int pk) films(rating int)":                      "",
+		"a(x int pk, y int pk) b(x int pk, y int pk)":               "",
+	} {
+		equal(t, definition, keysOf(schematest.Define(definition).Keys), want)
+	}
+}
+
+func TestLabels(t *testing.T) {
+	for definition, want := range map[string]string{
+		"products(sku unique, title, name)":                     "name",
+		"films(description, title)":                             "title",
+		"products(supplier_name, product_name)":                 "product_name",
+		"customers(cust_nm)":                                    "cust_nm",
+		"customers(customername)":                               "customername",
+		"customer(c_name)":                                      "c_name",
+		"staff(title, last_name, first_name, username)":         "first_name,last_name",
+		"employees(emp_lname, emp_fname)":                       "emp_fname,emp_lname",
+		"drivers(surname, name)":                                "name,surname",
+		"users(first_name, last_name, full_name)":               "full_name",
+		"users(password unique, email unique, username)":        "username",
+		"countries(code, country)":                              "country",
+		"Customers(ContactName, CompanyName)":                   "CompanyName",
+		"orders(ship_name, order_number)":                       "order_number",
+		"reasons(code pk, description [late, torn]) rows 2":     "description",
+		"cars(id int pk, colour, plate unique)":                 "plate",
+		"items(id int pk, pet_name [Rex, Tom]) rows 2":          "pet_name",
+		"logins(id int pk, token unique, password unique)":      "",
+		"orders(id int pk, uuid unique, customer_name, status)": "",
+		"a(code -> b.code, total decimal) b(code pk)":           "",
+	} {
+		equal(t, definition, names(schematest.Define(definition).Tables[0].Label), want)
+	}
+}
+
+func TestSecrets(t *testing.T) {
+	s := schematest.Define("secret(Password, user_pass, passwd, rp_token, apiKey, card_number, SSN, pin) " +
+		"plain(passenger, pass_type, secretary, hashtag, keyword, pin_code, tokens_used)")
+	for _, table := range s.Tables {
+		for _, c := range table.Columns {
+			equal(t, c.Name, c.Secret, table.Name == "secret")
+		}
+	}
+}
