@@ -12,7 +12,7 @@ import (
 // Defaults for the fields of Config that are left zero.
 const (
 	DefaultTimeout        = 30 * time.Second
-	DefaultLoginTimeout   = 10 * time.Second
+	DefaultLoginTimeout   = 8 * time.Second // under the backend's connect_timeout, whose expiry counts against the host
 	DefaultDrainTimeout   = 30 * time.Second
 	DefaultMaxConnections = 10000
 )

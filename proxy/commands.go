@@ -1,0 +1,128 @@
+package proxy
+
+import (
+	"context"
+	"io"
+
+	"github.com/go-mysql-org/go-mysql/mysql"
+
+	"askproxy/proxy/wire"
+)
+
+// maxInspected is how much of a command is looked at before it is forwarded.
+const maxInspected = wire.BufferSize - wire.HeaderSize
+
+// maxOwnCommand bounds a command that the proxy keeps. With its answers put in, it still fits one packet.
+const maxOwnCommand = 8 << 20
+
+// commandSide is the position in what the client sends.
+type commandSide struct {
+	*connection
+	left       int  // bytes of the current packet that have not been scanned
+	continued  bool // the next packet is more of the same payload
+	opaque     bool // nothing is a command any more
+	taskIsOpen bool // a task has been submitted and not waited for
+}
+
+// relayCommands forwards what the client sends, and turns what the proxy must answer into tasks.
+// It goes on reading while a task runs, so that a client that leaves cancels its work.
+func (c *connection) relayCommands() {
+	side := commandSide{connection: c}
+	for c.client.Fill() == nil {
+		if !side.awaitTask() || !side.relayBuffered() {
+			// The reply side ends the connection, after any last word from the backend.
+			<-c.ctx.Done()
+			return
+		}
+	}
+}
+
+func (s *commandSide) awaitTask() bool {
+	if s.taskIsOpen {
+		select {
+		case <-s.taskDone:
+			s.taskIsOpen = false
+		case <-s.ctx.Done():
+			return false
+		}
+	}
+	return true
+}
+
+// relayBuffered deals with all that has been read, except for the start of a packet that is too short to judge.
+func (s *commandSide) relayBuffered() bool {
+	if !s.begin() {
+		return false
+	}
+	defer s.end()
+	for {
+		n, stop := s.scan(s.client.Buffered())
+		if s.client.Forward(s.backend, n) != nil {
+			// A client that is still sending would never come to read why the backend hung up.
+			_, _ = io.Copy(io.Discard, s.client)
+			s.cancel()
+			return false
+		}
+		if stop == nil {
+			return true
+		}
+		s.handOver(stop)
+		if len(s.client.Buffered()) == 0 && !stop.readsClient {
+			return true
+		}
+		if !s.awaitTask() {
+			return false
+		}
+	}
+}
+
+// scan returns how many bytes of data can be forwarded, and the detour that the command after them takes, if any.
+func (s *commandSide) scan(data []byte) (int, *detour) {
+	at := 0
+	for !s.opaque {
+		step := min(s.left, len(data)-at)
+		at, s.left = at+step, s.left-step
+		if len(data)-at < wire.HeaderSize {
+			return at, nil
+		}
+		size, seq := wire.Header(data[at:])
+		switch payload := data[at+wire.HeaderSize:]; {
+		case s.continued:
+		case s.uploading.Load(): // sequence numbers wrap, so they cannot tell a file's packets from commands
+			s.uploading.Store(size > 0)
+		case seq != 0:
+			s.expect(wire.Results) // the backend's error
+		case len(payload) < min(size, maxInspected):
+			return at, nil
+		default:
+			payload = payload[:min(size, maxInspected)]
+			if stop := s.route(payload); stop != nil {
+				return at, stop
+			}
+			shape := wire.ShapeOf(payload)
+			if s.opaque = shape == wire.Stream; shape != wire.NoReply {
+				s.expect(shape)
+			}
+		}
+		s.left, s.continued = wire.HeaderSize+size, size == wire.MaxPayload
+	}
+	return len(data), nil
+}
+
+// handOver submits the task for the command at the start of the buffer.
+func (s *commandSide) handOver(stop *detour) {
+	s.taskIsOpen = true
+	if stop.answer == nil {
+		s.submit(func(context.Context) error { return s.restoreSettings() })
+		return
+	}
+	s.client.Seq = 0
+	command, err := s.client.ReadPacket(maxOwnCommand)
+	s.submit(func(ctx context.Context) error {
+		if err != nil {
+			s.lost = finalError{newError(mysql.ER_NET_PACKET_TOO_LARGE, "An ASK statement may be at most %d MB long", maxOwnCommand>>20)}
+			return s.lost
+		}
+		return stop.answer(ctx, command)
+	})
+}

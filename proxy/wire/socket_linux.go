@@ -1,0 +1,32 @@
+package wire
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// These calls cannot block, so they need not tell Go's scheduler, which would wake its monitor thread on every
+// round trip. Large writes do tell it: that thread is what keeps a long stream from starving other connections.
+const largeWrite = 8 << 10
+
+func receive(fd int, p []byte) (int, error) {
+	n, _, errno := unix.RawSyscall6(unix.SYS_RECVFROM,
+		uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), 0, 0, 0)
+	if errno != 0 {
+		return 0, errno
+	}
+	return int(n), nil
+}
+
+func send(fd int, p []byte) (int, error) {
+	if len(p) >= largeWrite {
+		return unix.Write(fd, p)
+	}
+	n, _, errno := unix.RawSyscall6(unix.SYS_SENDTO,
+		uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), unix.MSG_NOSIGNAL, 0, 0)
+	if errno != 0 {
+		return 0, errno
+	}
+	return int(n), nil
+}

@@ -1,0 +1,9 @@
+//go:build !linux
+
+package wire
+
+import "syscall"
+
+func receive(fd int, p []byte) (int, error) { return syscall.Read(fd, p) }
+
+func send(fd int, p []byte) (int, error) { return syscall.Write(fd, p) }
