@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -61,15 +63,18 @@ func (c *demoCommand) demo(ctx context.Context, translator proxy.Translator, std
 
 	_, _ = fmt.Fprintln(stderr, "Starting a private database server with the sample shop...")
 	backend, err := dbserver.Start(setUp, dbserver.Options{Kind: c.Server})
+	if err == nil {
+		defer backend.Stop()
+		err = backend.Load(setUp, shop.Database, shop.Script(time.Now()))
+	}
+	if setUp.Err() != nil {
+		return nil // it was told to end
+	}
 	if err != nil {
 		return err
 	}
-	defer backend.Stop()
 	program, err := backend.Shell()
 	if err != nil {
-		return err
-	}
-	if err := backend.Load(setUp, shop.Database, shop.Script(time.Now())); err != nil {
 		return err
 	}
 
@@ -90,10 +95,8 @@ func (c *demoCommand) demo(ctx context.Context, translator proxy.Translator, std
 	ctx, shellEnded := context.WithCancel(ctx)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return server.Serve(ctx, listener) })
-	shell := exec.CommandContext(ctx, program, append(shellArgs(listener.Addr()), c.ShellArgs...)...)
+	shell := c.shell(ctx, program, listener.Addr())
 	shell.Stdin, shell.Stdout, shell.Stderr = stdin, stdout, stderr
-	// SIGTERM lets the shell restore the terminal.
-	shell.Cancel, shell.WaitDelay = func() error { return shell.Process.Signal(syscall.SIGTERM) }, time.Second
 	if err = shell.Run(); err != nil {
 		err = fmt.Errorf("%s: %w", program, err)
 	}
@@ -104,11 +107,16 @@ func (c *demoCommand) demo(ctx context.Context, translator proxy.Translator, std
 	return errors.Join(err, group.Wait())
 }
 
-// shellArgs are understood by both shells. They give piped statements the same output as typed ones.
-func shellArgs(proxy net.Addr) []string {
-	host, port, _ := net.SplitHostPort(proxy.String())
-	return []string{
-		"--no-defaults", "--protocol=tcp", "--host=" + host, "--port=" + port, "--user=root", "--skip-password",
+// shell works for both shells, and gives piped statements the same output as typed ones.
+func (c *demoCommand) shell(ctx context.Context, program string, address net.Addr) *exec.Cmd {
+	host, port, _ := net.SplitHostPort(address.String())
+	shell := exec.CommandContext(ctx, program, append([]string{
+		"--no-defaults", "--protocol=tcp", "--host=" + host, "--port=" + port, "--user=root",
 		"--database=" + shop.Database, "--default-character-set=utf8mb4", "--table", "--show-warnings", `--prompt=\d> `,
-	}
+	}, c.ShellArgs...)...)
+	// The user's password is for some other server.
+	shell.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "MYSQL_PWD=") })
+	// SIGTERM lets the shell restore the terminal.
+	shell.Cancel, shell.WaitDelay = func() error { return shell.Process.Signal(syscall.SIGTERM) }, time.Second
+	return shell
 }

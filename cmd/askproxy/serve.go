@@ -67,9 +67,13 @@ func (c *serveCommand) serve(ctx context.Context, translator proxy.Translator, l
 		return err
 	}
 	logger.Info("listening", "address", listener.Addr().String(), "backend", c.Backend, "version", version)
-	stop := context.AfterFunc(ctx, func() { logger.Info("draining", "connections", server.Connections()) })
-	defer stop()
-	return server.Serve(ctx, listener)
+	draining, drain := context.WithCancel(context.WithoutCancel(ctx))
+	defer drain()
+	defer context.AfterFunc(ctx, func() {
+		logger.Info("draining", "connections", server.Connections())
+		drain() // only now, or an idle proxy could exit before that line is written
+	})()
+	return server.Serve(draining, listener)
 }
 
 func listen(flag, address string) (net.Listener, error) {

@@ -115,9 +115,11 @@ func TestServeAuditsMeasuresAndDrains(t *testing.T) {
 	if _, err := tx.Exec("INSERT INTO pets VALUES ('Tom', 'cat')"); err != nil {
 		t.Fatal(err)
 	}
-	alive, _ := fetch(t, web+"/healthz")
-	ready, _ := fetch(t, web+"/readyz")
-	if alive != http.StatusOK || ready != http.StatusServiceUnavailable {
+	ready := http.StatusOK
+	for end := time.Now().Add(10 * time.Second); ready == http.StatusOK && time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
+		ready, _ = fetch(t, web+"/readyz")
+	}
+	if alive, _ := fetch(t, web+"/healthz"); alive != http.StatusOK || ready != http.StatusServiceUnavailable {
 		t.Errorf("while draining, /healthz gave %d and /readyz %d", alive, ready)
 	}
 	if err := errors.Join(tx.Commit(), <-served, direct.QueryRow("SELECT name FROM pets WHERE kind = 'cat'").Scan(&name)); err != nil {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/go-sql-driver/mysql"
@@ -16,9 +17,16 @@ func (s *Server) DSN(database string) string { return s.config(database).FormatD
 // Open returns a pool of root's connections to a database, or to none if that is empty.
 func (s *Server) Open(database string) (*sql.DB, error) { return sql.Open("mysql", s.DSN(database)) }
 
+// mysqlOnly is a line whose whole statement is in a comment for MySQL 5.7 or later. MariaDB skips such a comment,
+// and then refuses the empty statement.
+var mysqlOnly = regexp.MustCompile(`(?m)^/\*!(507|[89]\d\d)\d\d [^*]*\*/;`)
+
 // Load creates a database, which must be new, and runs a script of statements in it on a connection of its own.
 // The server splits the script, so a routine's body needs no DELIMITER, and that command is not understood.
 func (s *Server) Load(ctx context.Context, database, script string) error {
+	if s.MariaDB {
+		script = mysqlOnly.ReplaceAllString(script, "")
+	}
 	config := s.config("")
 	config.MultiStatements = true
 	config.MaxAllowedPacket = 0 // the server's

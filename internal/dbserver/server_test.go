@@ -12,6 +12,7 @@ func TestMain(m *testing.M) { Main(m) }
 func TestLoad(t *testing.T) {
 	s := Shared(t)
 	_, db := s.DB(t, `SET FOREIGN_KEY_CHECKS = 0;
+/*!80400 SET SESSION restrict_fk_on_non_standard_key = OFF */;
 		CREATE TABLE t (word VARCHAR(9)); INSERT INTO t VALUES ('né;🙂');
 		CREATE PROCEDURE p() BEGIN SELECT 1; SELECT 2; END;
 		-- the end`)
