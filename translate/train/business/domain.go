@@ -14,6 +14,7 @@ type domain struct {
 	name      string
 	tables    []*table
 	questions []*written
+	text      string // the file, in lower case
 }
 
 type table struct {
@@ -21,6 +22,12 @@ type table struct {
 	line    int
 	nouns   []string
 	columns []*column
+
+	// In one database:
+	stored   string
+	stem     string // the noun that names its keys
+	rows     int
+	original *table // that this is a stale copy of
 }
 
 type column struct {
@@ -34,6 +41,13 @@ type column struct {
 	words     []string
 	opposites []string // of a flag: adjectives for false
 	target    *table   // of a ref
+
+	// In one database:
+	stored string
+	cells  []string
+	lookup *column // where its values moved to
+	absent bool    // can be asked about, but is not stored
+	hidden bool    // is stored, but never asked about
 }
 
 // written is a free question.
@@ -51,7 +65,7 @@ var (
 
 // parseDomain reports every fault of the file, each as file:line.
 func parseDomain(name, text string) (*domain, error) {
-	d := &domain{name: name}
+	d := &domain{name: name, text: strings.ToLower(spaced(text))}
 	var faults []error
 	fault := func(line int, err error) {
 		if err != nil {
@@ -181,7 +195,7 @@ func (t *table) column(name string) *column {
 
 // typed returns the table's first column of one of the types.
 func (t *table) typed(types ...string) *column {
-	return find(t.columns, func(c *column) bool { return c.is(types...) })
+	return find(t.columns, func(c *column) bool { return c.is(types...) && !c.absent })
 }
 
 func (c *column) is(types ...string) bool { return slices.Contains(types, c.typ) }

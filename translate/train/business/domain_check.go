@@ -89,6 +89,9 @@ func (t *table) label() []*column {
 	if first, last := t.typed("first"), t.typed("last"); first != nil && last != nil {
 		return []*column{first, last}
 	}
+	if c := t.column("name"); c != nil {
+		return []*column{c}
+	}
 	for _, types := range [][]string{{"name", "person", "company"}, {"first", "last"}, {"serial"}} {
 		if c := t.typed(types...); c != nil {
 			return []*column{c}
