@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -112,4 +113,18 @@ func TestValuesGiveWayToTheMemoryLimit(t *testing.T) {
 	equal(t, fmt.Sprint(bytes, " bytes fit"), bytes <= 20_000, true)
 	equal(t, "many is a sample", len(table.Columns[0].Values) > 0 && !table.Columns[0].Complete, true)
 	equal(t, "few", valuesOf(table.Columns[1]), "same")
+}
+
+// crowded counts 5,000 more tables than there are, which MySQL would take a minute to create.
+type crowded struct{ *caller }
+
+func (c crowded) Query(ctx context.Context, query string) ([][]string, error) {
+	return c.caller.Query(ctx, strings.Replace(query, "COUNT(*)", "COUNT(*) + 5000", 1))
+}
+
+func TestTooManyTablesAreRefusedBeforeAnyIsRead(t *testing.T) {
+	root := newDatabase(t, "CREATE TABLE t (id INT)")
+	_, err := fresh().Load(t.Context(), crowded{root}, root.session())
+	wantError(t, err, 1644, "more than 5000 tables")
+	equal(t, "statements", len(root.queries), 1)
 }

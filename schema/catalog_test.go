@@ -58,6 +58,43 @@ func TestNewValuesAreNoticed(t *testing.T) {
 	equal(t, "the old schema", valuesOf(before), "Tokyo|SÃO PAULO")
 }
 
+func TestFewQuestionsPayForABusyServer(t *testing.T) {
+	root := newDatabase(t, firm)
+	catalog, wait := newCatalog(schema.Options{})
+	root.load(catalog)
+	paid := 0
+	for range 60 {
+		root.exec("UPDATE staff SET name = UUID_SHORT()")
+		wait(5 * time.Second)
+		if root.load(catalog); len(root.queries) > 2 {
+			paid++
+		}
+	}
+	equal(t, "questions of 60 that read values", paid, 8)
+}
+
+func TestTheEndOfASlowAlterIsNoticed(t *testing.T) {
+	root := newDatabase(t, "CREATE TABLE a (x INT)")
+	catalog, wait := newCatalog(schema.Options{})
+	root.load(catalog)
+	reader, altering, done := root.as("root"), root.as("root"), make(chan error)
+	reader.exec("BEGIN", "SELECT * FROM a")
+	go func() {
+		_, err := altering.Query(t.Context(), "ALTER TABLE a ADD y INT")
+		done <- err
+	}()
+	for waiting := [][]string(nil); len(waiting) == 0; time.Sleep(time.Millisecond) {
+		var err error
+		waiting, err = root.Query(t.Context(), "SELECT 1 FROM information_schema.PROCESSLIST WHERE STATE LIKE '%metadata lock'")
+		must(t, err)
+	}
+	equal(t, "during", tablesOf(root.load(catalog)), "a(x)")
+	reader.exec("COMMIT")
+	must(t, <-done)
+	wait(2 * time.Second)
+	equal(t, "after", tablesOf(root.load(catalog)), "a(x,y)")
+}
+
 func TestALockedTableIsReadLater(t *testing.T) {
 	root := newDatabase(t, firm)
 	catalog, wait := newCatalog(schema.Options{})

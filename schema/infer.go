@@ -73,17 +73,17 @@ func plainName(c *Column) string { return strings.Join(Words(c.Name), "") }
 
 // subject splits a column's name into what it is about and the word, if any, that marks it as a key.
 func (n *tableNames) subject(c *Column) (words []string, mark string) {
-	words = n.split(c.Name)
+	words = n.split(strings.TrimRight(c.Name, "0123456789")) // team_id_2
 	for len(words) > 0 && keyWords[words[len(words)-1]] {
 		words, mark = words[:len(words)-1], words[len(words)-1]
 	}
 	if len(words) > 0 && (words[0] == "fk" || words[0] == "id") {
 		words, mark = words[1:], words[0]
 	}
-	if mark == "" && len(words) == 1 { // customerid, but not paid
+	if last := len(words) - 1; mark == "" && last >= 0 { // customerid, but not paid
 		for _, glued := range []string{"id", "key", "no"} {
-			if name, ok := strings.CutSuffix(words[0], glued); ok && len(name) > 2 {
-				return []string{name}, glued
+			if name, ok := strings.CutSuffix(words[last], glued); ok && len(name) > 2 {
+				return append(words[:last], name), glued
 			}
 		}
 	}

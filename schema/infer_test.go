@@ -1,8 +1,13 @@
 package schema_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"askproxy/schema"
 	"askproxy/schema/schematest"
 )
 
@@ -16,6 +21,8 @@ func TestInferredKeys(t *testing.T) {
 		"departments(id int pk) o(dept_id int)":                                 "o.dept_id~departments.id",
 		"customers(id int pk) o(fk_customer int)":                               "o.fk_customer~customers.id",
 		"cliente(id int pk) o(id_cliente int)":                                  "o.id_cliente~cliente.id",
+		"teams(id int pk) games(team_id_1 int, team_id_2 int)":                  "games.team_id_1~teams.id games.team_id_2~teams.id",
+		"nation(n_nationkey int pk) supplier(s_nationkey int)":                  "supplier.s_nationkey~nation.n_nationkey",
 		"books(isbn pk) loans(isbn)":                                            "loans.isbn~books.isbn",
 		"addresses(id int pk) o(billing_address_id int)":                        "o.billing_address_id~addresses.id",
 		"blog_post(id int pk) forum_post(id int pk) blog_tag(post_id int)":      "blog_tag.post_id~blog_post.id",
@@ -58,6 +65,9 @@ func TestLabels(t *testing.T) {
 		"drivers(surname, name)":                                "name,surname",
 		"users(first_name, last_name, full_name)":               "full_name",
 		"users(password unique, email unique, username)":        "username",
+		"authors(au_id pk, au_lname, au_fname)":                 "au_fname,au_lname",
+		"projects(projectid pk, budget decimal)":                "",
+		"days(id int pk, day_of_week)":                          "day_of_week",
 		"countries(code, country)":                              "country",
 		"Customers(ContactName, CompanyName)":                   "CompanyName",
 		"orders(ship_name, order_number)":                       "order_number",
@@ -80,4 +90,29 @@ func TestSecrets(t *testing.T) {
 			equal(t, c.Name, c.Secret, table.Name == "secret")
 		}
 	}
+}
+
+func TestAnyNamesGiveKeysAndLabelsOfTheRightTables(t *testing.T) {
+	name := rapid.StringMatching(`(id|no|fk|name|parent|manager|by|user|tbl|s|é|名|1|_|#|\?){1,3}`)
+	rapid.Check(t, func(t *rapid.T) {
+		var definition string
+		for _, table := range rapid.SliceOfNDistinct(name, 1, 4, rapid.ID).Draw(t, "tables") {
+			columns := rapid.SliceOfNDistinct(name, 1, 4, rapid.ID).Draw(t, "columns")
+			for i := range columns {
+				columns[i] = schema.Quote(columns[i]) + rapid.SampledFrom([]string{"", " pk", " int", " int pk"}).Draw(t, "type")
+			}
+			definition += schema.Quote(table) + "(" + strings.Join(columns, ", ") + ") "
+		}
+		s := schematest.Define(definition)
+		for _, key := range s.Keys {
+			if len(key.From) != len(key.To) || key.From[0].Kind != key.To[0].Kind || slices.Equal(key.From, key.To) {
+				t.Fatalf("%s in %s", keysOf([]*schema.Key{key}), definition)
+			}
+		}
+		for _, table := range s.Tables {
+			if slices.ContainsFunc(table.Label, func(c *schema.Column) bool { return c.Table != table || c.Kind != schema.Text }) {
+				t.Fatalf("label %s in %s", names(table.Label), definition)
+			}
+		}
+	})
 }

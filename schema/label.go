@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -26,10 +27,17 @@ func (n *tableNames) attribute(c *Column) string {
 	if joined := strings.Join(words, ""); givenNames[joined] || familyNames[joined] {
 		return joined
 	}
-	for len(words) > 0 && (len(words) > 1 && len(words[0]) == 1 || slices.ContainsFunc(own, func(w string) bool { return alike(words[0], w) && len(words[0]) < len(w)+len("name") })) {
+	if len(words) == 1 && len(own) > 0 && words[0] == own[len(own)-1] {
+		return ""
+	}
+	if rest, ok := strings.CutPrefix(strings.Join(words, ""), strings.Join(own, "")); ok {
+		return rest
+	}
+	prefix := func(w string) bool { return alike(words[0], w) || len(words[0]) < 3 && words[0][0] == w[0] }
+	for len(words) > 1 && slices.ContainsFunc(own, prefix) {
 		words = words[1:]
 	}
-	return strings.TrimPrefix(strings.Join(words, ""), strings.Join(own, ""))
+	return cmp.Or(strings.Join(words, ""), c.Name) // a name of signs alone is not the table's
 }
 
 func readableText(c *Column) bool { return c.Kind == Text && !c.Secret && !c.Set }
@@ -72,7 +80,7 @@ func pickLabel(t *Table, n *tableNames, referring map[*Column]bool) []*Column {
 		if !readableText(c) || referring[c] {
 			continue
 		}
-		if rank, ok := labelRank(c, n); ok && (best == nil || rank < bestRank) {
+		if rank, ok := labelRank(c, n, referring); ok && (best == nil || rank < bestRank) {
 			best, bestRank = []*Column{c}, rank
 		}
 	}
@@ -80,7 +88,7 @@ func pickLabel(t *Table, n *tableNames, referring map[*Column]bool) []*Column {
 }
 
 // labelRank is lower the better a column names its row.
-func labelRank(c *Column, n *tableNames) (rank int, ok bool) {
+func labelRank(c *Column, n *tableNames, referring map[*Column]bool) (rank int, ok bool) {
 	attribute := n.attribute(c)
 	if i := slices.IndexFunc(otherLabels, func(names map[string]bool) bool { return names[attribute] }); i >= 0 {
 		return i, true
@@ -100,6 +108,7 @@ func labelRank(c *Column, n *tableNames) (rank int, ok bool) {
 		named && distinct && len(n.byName[subject]) == 0,
 		c.Identifies() && !machine,
 		attribute == "email" && distinct,
+		len(c.Table.Columns) == 2 && len(c.Table.Primary) == 1 && !machine && !referring[c.Table.Primary[0]],
 	}, true)
 	return len(otherLabels) + i, i >= 0
 }

@@ -18,7 +18,7 @@ const (
 	sampleRows  = 1_000   // from each end of a larger one
 	sampleCells = 100_000 // fewer rows of a table with many columns
 	valueLength = 100     // in characters; a longer text is prose, which no question quotes
-	sampleTime  = time.Second
+	sampleTime  = 500 * time.Millisecond
 )
 
 // sample is what was read of one table. It never changes.
@@ -78,7 +78,7 @@ func readSample(ctx context.Context, conn Conn, database string, t *tableLayout)
 		}
 		rows = append(rows, newest...)
 	}
-	if len(rows) > 0 {
+	if len(rows) > 0 || t.rows > 0 {
 		if err := checkLasting(ctx, conn, from); err != nil {
 			return nil, err
 		}

@@ -9,13 +9,11 @@ import (
 )
 
 const (
-	// trustFor is how long an unchanged stamp is believed. A statement is counted when it starts, so the end of a slow
-	// ALTER TABLE moves no counter.
-	trustFor = time.Minute
-	// After a write, values are read again, but no sooner than this and for at most a hundredth of the time.
-	minRest, restFactor = 2 * time.Second, 100
-	// The newest rows of a large table always differ, and each new schema costs its users all that they derived.
-	largeRest = 10 * time.Minute
+	// trustFor is the longest that an unchanged stamp is believed.
+	trustFor = 10 * time.Minute
+	// After a write, values are read again. The rest between two readings doubles, so that on a busy server few
+	// questions pay for one.
+	minRest, maxRest = 2 * time.Second, time.Minute
 
 	// What one Load spends on values. The next goes on where it stopped.
 	passRows    = 50_000
@@ -29,22 +27,28 @@ type snapshot struct {
 	samples map[string]*sample // by table
 	stamp   stamp
 
-	layoutAt  time.Time
-	roundAt   time.Time      // when the last round of reading values began
-	restUntil time.Time      // when the next may
-	queue     []*tableLayout // what this round has yet to read
+	movedAt  time.Time // when the stamp last showed a change of layout
+	layoutAt time.Time
+	valuesAt time.Time
+	rest     time.Duration  // from valuesAt until a table may be read again
+	queue    []*tableLayout // what this round of reading values has yet to read
 }
 
+// layoutDue also looks again at doubling intervals after a change: a statement is counted when it starts, so the end
+// of a slow ALTER TABLE moves no counter.
 func (s *snapshot) layoutDue(now time.Time, current stamp) bool {
-	return current.layout != s.stamp.layout || now.Sub(s.layoutAt) >= trustFor
-}
-
-func (s *snapshot) roundDue(now time.Time, current stamp) bool {
-	return len(s.queue) == 0 && !now.Before(s.restUntil) && (current.values != s.stamp.values || now.Sub(s.roundAt) >= trustFor)
+	return current.layout != s.stamp.layout || now.Sub(s.layoutAt) >= min(max(s.layoutAt.Sub(s.movedAt), minRest), trustFor)
 }
 
 func (s *snapshot) valuesDue(now time.Time, current stamp, session Session) bool {
-	return !session.InTransaction && (len(s.queue) > 0 || s.roundDue(now, current))
+	switch age := now.Sub(s.valuesAt); {
+	case session.InTransaction:
+		return false
+	case len(s.queue) > 0:
+		return age >= s.rest || s.samples[s.queue[0].name] == nil
+	default:
+		return age >= s.rest && current.values != s.stamp.values || age >= trustFor
+	}
 }
 
 // update returns the snapshot that follows s. It has the same Schema unless something was found to differ.
@@ -56,15 +60,18 @@ func (c *Catalog) update(ctx context.Context, conn Conn, session Session, s snap
 		if err != nil {
 			return nil, err
 		}
+		if s.schema != nil && current.layout != s.stamp.layout {
+			s.movedAt = now
+		}
 		s.stamp.layout, s.layoutAt = current.layout, now
 		if changed = !slices.EqualFunc(s.layout, fresh, (*tableLayout).equal); changed {
 			s.setLayout(fresh)
 		}
 	}
-	if changed || !session.InTransaction && s.roundDue(now, current) {
+	if changed || len(s.queue) == 0 && s.valuesDue(now, current, session) {
 		s.startRound(now, current)
 	}
-	if !session.InTransaction && len(s.queue) > 0 {
+	if s.valuesDue(now, current, session) {
 		differs, err := c.readValues(ctx, conn, session, &s)
 		if err != nil {
 			return nil, err
@@ -92,15 +99,16 @@ func (s *snapshot) setLayout(fresh layout) {
 	s.layout, s.samples = fresh, kept
 }
 
-// startRound queues the tables never read, smallest first, and then the others, stalest first.
+// startRound queues the tables never read, smallest first, and then the others, stalest first. It seldom queues
+// a large table again: its newest rows always differ, and each new schema costs its users all that they derived.
 func (s *snapshot) startRound(now time.Time, current stamp) {
-	s.queue, s.roundAt, s.stamp.values = nil, now, current.values
+	s.queue, s.stamp.values = nil, current.values
 	readAt := map[*tableLayout]time.Time{}
 	for _, t := range s.layout {
 		switch read := s.samples[t.name]; {
 		case read == nil && len(t.sampledColumns()) > 0:
 			s.queue = append(s.queue, t)
-		case read != nil && (read.whole || read.failed || now.Sub(read.at) >= largeRest):
+		case read != nil && (read.whole || read.failed || now.Sub(read.at) >= trustFor):
 			s.queue, readAt[t] = append(s.queue, t), read.at
 		}
 	}
@@ -112,18 +120,17 @@ func (s *snapshot) startRound(now time.Time, current stamp) {
 // readValues works through the queue as far as one Load may, and reports whether any values differ.
 func (c *Catalog) readValues(ctx context.Context, conn Conn, session Session, s *snapshot) (differs bool, err error) {
 	start, rows, room := c.now(), 0, c.options.MaxBytes/valueShare-valueBytes(s.samples)
+	age := start.Sub(s.valuesAt)
 	for ; len(s.queue) > 0 && rows < passRows; s.queue = s.queue[1:] {
 		t := s.queue[0]
-		before, allowed := s.samples[t.name], refreshTime
-		if before == nil {
-			before, allowed = &sample{}, c.options.SampleTime
-		}
-		if c.now().Sub(start) >= allowed {
+		before, spent := s.samples[t.name], c.now().Sub(start)
+		if spent >= c.options.SampleTime || before != nil && (age < s.rest || spent >= refreshTime) {
 			break
 		}
+		before = cmp.Or(before, &sample{})
 		read, err := readSample(ctx, conn, session.Database, t)
 		if refused(err) { // locked, too slow or hidden: the next round tries again
-			read = &sample{columns: before.columns, failed: true}
+			read, s.stamp.values = &sample{columns: before.columns, failed: true}, ""
 		} else if err != nil {
 			return false, err
 		}
@@ -134,6 +141,9 @@ func (c *Catalog) readValues(ctx context.Context, conn Conn, session Session, s 
 		read.at, room, rows = c.now(), room-read.bytes(), rows+read.rows
 		s.samples[t.name], differs = read, differs || !read.equal(before)
 	}
-	s.restUntil = c.now().Add(min(max(minRest, restFactor*c.now().Sub(start)), trustFor))
+	s.valuesAt, s.rest = c.now(), min(2*s.rest, maxRest)
+	if age >= trustFor {
+		s.rest = minRest
+	}
 	return differs, nil
 }
