@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"slices"
+
+	"askproxy/schema"
+	"askproxy/translate/link"
+)
+
+// named is the condition that a span names a row: by its key, its name, or one or both parts of a person's name.
+func (s *scope) named(w *Word, t *schema.Table, span link.Span) expr {
+	span = s.trimmed(span)
+	numbered := len(t.Primary) == 1 && (len(t.Label) == 0 || span.First == span.Last && s.q.Words[span.First].Number)
+	keyed := len(t.Primary) == 1 && s.knows(t.Primary[0], span)
+	switch {
+	case (numbered || keyed) && !slices.ContainsFunc(t.Label, func(c *schema.Column) bool { return s.knows(c, span) }):
+		return s.againstSpan(w, &Node{Item: link.Of(t.Primary[0])}, span)
+	case len(t.Label) == 0:
+		return s.fail("a row of %s has no name", t.Name)
+	case len(t.Label) == 1:
+		return s.againstSpan(w, &Node{Item: link.Of(t.Label[0])}, span)
+	case w.pattern != "":
+		return s.like(w, s.label(t), span)
+	case w != equality(w):
+		return s.fail("names of %s have no order", t.Name)
+	}
+	var options []expr
+	for _, parts := range s.readings(t, span) {
+		var tests []expr
+		for i, part := range parts {
+			if part != nil {
+				tests = append(tests, s.againstText(byName["="], s.column(t.Label[i]), *part))
+			}
+		}
+		options = append(options, combine("AND", tests...))
+	}
+	e := apply(w, expr{english: "the name in " + t.Name}, s.text(s.q.Quote(span)))
+	if e.sql = combine("OR", options...).sql; w.Name == "<>" {
+		e.sql = "NOT (" + e.sql + ")"
+	}
+	return e
+}
+
+func (s *scope) knows(c *schema.Column, span link.Span) bool {
+	_, match := s.q.Resolve(c, s.q.Quote(span))
+	return match == link.Exact
+}
+
+// reading gives the words of the given name and of the family name. Either may be nil.
+type reading [2]*link.Span
+
+// readings returns the ways to read a span as a person's name: those that stored values bear out, or else all that
+// put the given name first.
+func (s *scope) readings(t *schema.Table, span link.Span) []reading {
+	usual, reversed := []reading{{&span, nil}, {nil, &span}}, []reading{}
+	for i := span.First; i < span.Last; i++ {
+		if s.q.Words[i].End == s.q.Words[i+1].Start {
+			continue
+		}
+		left, right := &link.Span{First: span.First, Last: i}, &link.Span{First: i + 1, Last: span.Last}
+		if s.q.Words[i].Text == "," && i > span.First {
+			left.Last--
+			left, right = right, left
+		}
+		usual, reversed = append(usual, reading{left, right}), append(reversed, reading{right, left})
+	}
+	for _, all := range [][]reading{usual, reversed} {
+		known := slices.DeleteFunc(slices.Clone(all), func(r reading) bool { return !s.bornOut(t, r) })
+		if len(known) > 0 && (t.Label[0].Complete && t.Label[1].Complete || len(usual) > 2) {
+			return known
+		}
+	}
+	if len(usual) > 2 {
+		return usual[2:]
+	}
+	return usual
+}
+
+func (s *scope) bornOut(t *schema.Table, r reading) bool {
+	return (r[0] == nil || s.knows(t.Label[0], *r[0])) && (r[1] == nil || s.knows(t.Label[1], *r[1]))
+}
+
+func (s *scope) knownName(t *schema.Table, span link.Span) bool {
+	return s.bornOut(t, s.readings(t, span)[0])
+}
