@@ -34,16 +34,6 @@ func (r *renderer) periodAt(span link.Span) (period.Mention, link.Span, bool) {
 	if len(found) != 1 {
 		return period.Mention{}, span, false
 	}
-	// In "June against July 2024", June is of that year too.
-	if _, bare := found[0].Period.NoYear(); bare && !r.q.Words[span.First].Earlier {
-		year := yearDigit.FindString(r.q.Text[end:])
-		if years := yearDigit.FindAllString(r.q.Text[:start], -1); year == "" && len(years) > 0 {
-			year = years[len(years)-1]
-		}
-		if dated := period.Find(r.q.Quote(span) + " " + year); year != "" && len(dated) == 1 {
-			found = dated
-		}
-	}
 	return found[0], span, true
 }
 
@@ -63,6 +53,9 @@ func (s *scope) during(w *Word, subject expr, span link.Span) expr {
 		s.Ambiguous = m.Ambiguous
 	}
 	p := m.Period
+	if w != equality(w) {
+		p = p.Cutoff()
+	}
 	e := apply(w, subject, expr{sql: p.From(), english: p.String(), name: s.q.Quote(words)})
 	if p.Instant() {
 		return e

@@ -75,7 +75,10 @@ func (db *database) compose() (draft, error) {
 			if p == nil {
 				continue
 			}
-			d := draft{turns: strings.Split(p.text, "//"), plan: p.plan, family: r.family}
+			if strings.Contains(p.plan, "SELECT") && carried.MatchString(p.text) {
+				return draft{}, fmt.Errorf("%s: the plan lacks $where, so it drops a condition of the question", r.place)
+			}
+			d := draft{turns: strings.Split(carried.ReplaceAllString(p.text, ""), "//"), plan: p.plan, family: r.family}
 			if !lacking {
 				return d, nil
 			}

@@ -117,7 +117,8 @@ func (s *scope) sayColumn(c *column, form string) (string, bool) {
 	if isNoun && form != "s" && !ambiguous && !c.is("ref") && c.lookup == nil && s.chance(0.04) {
 		return c.stored, true
 	}
-	if ambiguous || form == "full" && !standsIn(c.table.nouns[0], word) && (s.chance(0.2) || s.listed("vague", word) && !strings.Contains(word, " ")) {
+	vague := (form == "full" || form == "mass") && s.listed("vague", word) && !strings.Contains(word, " ")
+	if ambiguous || !standsIn(c.table.nouns[0], word) && (vague || form == "full" && s.chance(0.2)) {
 		owner, _ := s.sayTable(c.table, "")
 		word = owner + " " + word
 	}
@@ -158,7 +159,7 @@ func (g *grammar) inflect(words, form string) string {
 	switch {
 	case ends("ss", "us", "x", "ch", "sh"):
 		return words + "es"
-	case ends("s", "ed"):
+	case ends("s", "ed", " heard", " paid", " sold", " due", " spent", " on hand"):
 		return words
 	case ends("y") && !ends("ay", "ey", "oy", "uy"):
 		return words[:len(words)-1] + "ies"

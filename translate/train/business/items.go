@@ -87,7 +87,9 @@ func (s *scope) bindItem(owner *part, kind string) (*part, bool) {
 	if wanted == nil {
 		return nil, false
 	}
-	columns := filter(t.columns, func(c *column) bool { return !c.hidden && wanted(s.grammar, c) && !slices.Contains(s.claimed, any(c)) })
+	columns := filter(t.columns, func(c *column) bool {
+		return !c.hidden && wanted(s.grammar, c) && !slices.Contains(s.claimed, any(c)) && !slices.Contains(s.claimed, any(c.target))
+	})
 	absent := filter(columns, func(c *column) bool { return c.absent })
 	if columns = filter(columns, func(c *column) bool { return !c.absent }); s.lacking && len(absent) > 0 && s.claim("absent column") {
 		columns = absent
@@ -95,6 +97,9 @@ func (s *scope) bindItem(owner *part, kind string) (*part, bool) {
 	c := pick(s.dice, columns)
 	if c != nil {
 		s.claim(c)
+		if kind == "key" {
+			s.claim(c.target)
+		}
 	}
 	return columnPart(c), true
 }

@@ -103,7 +103,8 @@ func (db *database) nameTables() {
 		var taken []string
 		for _, c := range t.columns {
 			name := db.columnName(c)
-			if db.style.keys || !c.is("id", "ref") {
+			// Joins and people's names are found by these columns' names.
+			if (db.style.keys || !c.is("id", "ref")) && !c.is("first", "last", "person") {
 				name = db.abbreviated(name)
 			}
 			if db.style.prefixed && !c.is("id", "ref") && !strings.HasPrefix(name, t.stem[:2]) {
