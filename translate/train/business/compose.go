@@ -67,8 +67,9 @@ func (db *database) compose() (draft, error) {
 	for range questionTries {
 		r := db.choose(db.dice, "question")
 		for range subjectTries {
-			a := &asking{database: db, lacking: lacking}
-			p := a.about(&part{table: db.subject()}).apply(r)
+			subject := db.subject()
+			a := &asking{database: db, lacking: lacking, claimed: []any{subject}}
+			p := a.about(&part{table: subject}).apply(r)
 			if a.fault != nil {
 				return draft{}, fmt.Errorf("%s: %w", r.place, a.fault)
 			}

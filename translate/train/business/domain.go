@@ -41,13 +41,14 @@ type column struct {
 	words     []string
 	opposites []string // of a flag: adjectives for false
 	target    *table   // of a ref
+	formula   string   // the plan of a value that is worked out, not stored
 
 	// In one database:
 	stored string
 	cells  []string
 	lookup *column // where its values moved to
 	absent bool    // can be asked about, but is not stored
-	hidden bool    // is stored, but never asked about
+	hidden bool    // is not picked for composed questions
 }
 
 // written is a free question.
@@ -135,11 +136,12 @@ func (d *domain) read(line string, number int) error {
 
 func (t *table) readColumn(line string, number int) error {
 	head, words, _ := strings.Cut(line, "|")
+	words, formula, _ := strings.Cut(words, " = ")
 	fields := strings.Fields(head)
 	if len(fields) < 2 || !identifier.MatchString(fields[0]) || t.column(fields[0]) != nil {
 		return errors.New("write `name type [null] [arguments] [| words]`, with a new lower-case name")
 	}
-	c := &column{table: t, name: fields[0], typ: fields[1], line: number, words: list(words)}
+	c := &column{table: t, name: fields[0], typ: fields[1], line: number, words: list(words), formula: formula}
 	t.columns = append(t.columns, c)
 	args := fields[2:]
 	if c.null = len(args) > 0 && args[0] == "null"; c.null {

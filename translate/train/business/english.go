@@ -110,11 +110,11 @@ func (s *scope) sayColumn(c *column, form string) (string, bool) {
 	if isNoun && s.chance(0.3) {
 		word = s.swap(s.dice, "noun_for", word)
 	}
-	ambiguous := (form == "full" || form == "mass") && s.sharedNoun(c, word)
+	ambiguous := (form == "full" || form == "mass") && !c.hidden && s.sharedNoun(c, word)
 	if c.absent {
 		return absentStart + s.inflect(word, form) + absentEnd, true
 	}
-	if isNoun && form != "s" && !ambiguous && !c.is("ref") && c.lookup == nil && s.chance(0.04) {
+	if isNoun && form != "s" && !ambiguous && !c.is("ref") && c.lookup == nil && c.formula == "" && s.chance(0.04) {
 		return c.stored, true
 	}
 	vague := (form == "full" || form == "mass") && s.listed("vague", word) && !strings.Contains(word, " ")
@@ -128,7 +128,7 @@ func (s *scope) sayColumn(c *column, form string) (string, bool) {
 // sharedNoun reports whether another table has a column that goes by the same word.
 func (db *database) sharedNoun(c *column, word string) bool {
 	return slices.ContainsFunc(db.tables, func(t *table) bool {
-		return t != c.table && slices.ContainsFunc(t.columns, func(other *column) bool { return slices.Contains(other.nouns(), word) })
+		return t != c.table && slices.ContainsFunc(t.columns, func(other *column) bool { return !other.hidden && slices.Contains(other.nouns(), word) })
 	})
 }
 

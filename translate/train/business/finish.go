@@ -56,6 +56,13 @@ func (db *database) storedName(name string, asText bool) string {
 	switch {
 	case c == nil:
 		return t.stored
+	case c.formula != "":
+		return planToken.ReplaceAllStringFunc(c.formula, func(token string) string {
+			if isName(token) {
+				return db.storedName(token, false)
+			}
+			return token
+		})
 	case c.lookup == nil:
 		return t.stored + "." + c.stored
 	case asText || !c.lookup.labels():

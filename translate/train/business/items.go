@@ -67,6 +67,8 @@ func (s *scope) bindItem(owner *part, kind string) (*part, bool) {
 		return columnPart(t.date()), true
 	case "dated":
 		return columnPart(t.nearestDate()), true
+	case "takings":
+		return columnPart(find(t.columns, func(c *column) bool { return c.formula != "" && c.name != "total" })), true
 	case "target":
 		return tablePart(owner.column.target), true
 	case "parent":
@@ -88,7 +90,8 @@ func (s *scope) bindItem(owner *part, kind string) (*part, bool) {
 		return nil, false
 	}
 	columns := filter(t.columns, func(c *column) bool {
-		return !c.hidden && wanted(s.grammar, c) && !slices.Contains(s.claimed, any(c)) && !slices.Contains(s.claimed, any(c.target))
+		named := kind == "key" && slices.Contains(s.claimed, any(c.target))
+		return !c.hidden && wanted(s.grammar, c) && !slices.Contains(s.claimed, any(c)) && !named
 	})
 	absent := filter(columns, func(c *column) bool { return c.absent })
 	if columns = filter(columns, func(c *column) bool { return !c.absent }); s.lacking && len(absent) > 0 && s.claim("absent column") {

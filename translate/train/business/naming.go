@@ -103,8 +103,9 @@ func (db *database) nameTables() {
 		var taken []string
 		for _, c := range t.columns {
 			name := db.columnName(c)
-			// Joins and people's names are found by these columns' names.
-			if (db.style.keys || !c.is("id", "ref")) && !c.is("first", "last", "person") {
+			// Undeclared keys and labels are inferred from their names, which must stay readable.
+			label := c.is("first", "last", "person") || c.labels() && db.style.prefixed
+			if (db.style.keys || !c.is("id", "ref")) && !label {
 				name = db.abbreviated(name)
 			}
 			if db.style.prefixed && !c.is("id", "ref") && !strings.HasPrefix(name, t.stem[:2]) {

@@ -44,7 +44,7 @@ func (db *database) script() string {
 
 // present returns the columns that the table stores.
 func (t *table) present() []*column {
-	return filter(t.columns, func(c *column) bool { return !c.absent && c.lookup == nil })
+	return filter(t.columns, func(c *column) bool { return !c.absent && c.lookup == nil && c.formula == "" })
 }
 
 func (db *database) createTable(t *table) string {

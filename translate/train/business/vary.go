@@ -20,6 +20,7 @@ func vary(d *domain, src *sources, random dice) *database {
 	db := &database{domain: d.clone(), grammar: src.grammar, dice: random}
 	db.style = db.newStyle()
 	db.dropColumn()
+	db.dropTotals()
 	db.borrowColumns(src.absent)
 	db.fillTables()
 	db.moveToLookups()
@@ -60,6 +61,24 @@ func (db *database) dropColumn() {
 		return slices.ContainsFunc(t.columns, func(other *column) bool { return other != c && other.typ == c.typ })
 	})
 	c.absent = alone && c.is("email", "phone", "birthdate", "postcode", "set")
+}
+
+// dropTotals settles where revenue is found if both a document and its lines can give it. Half of the databases
+// store no total, so that it must be worked out from the lines.
+func (db *database) dropTotals() {
+	for _, t := range db.tables {
+		line := find(t.columns, func(c *column) bool { return c.formula != "" })
+		if line == nil || t.typed("ref") == nil {
+			continue
+		}
+		switch total := t.typed("ref").target.column("total"); {
+		case total == nil:
+		case db.chance(0.5):
+			total.hidden, total.formula = true, line.formula
+		default:
+			line.hidden = true
+		}
+	}
 }
 
 // borrowColumns gives each table absent columns to be asked about. A word of the domain's file, in a question too,

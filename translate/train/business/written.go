@@ -45,10 +45,15 @@ func (db *database) answers(w *written) bool {
 		return true
 	}
 	names := slices.Concat(planToken.FindAllString(w.plan, -1), slotPattern.FindAllString(w.wordings[0], -1))
-	return db.answers(w.follows) && !slices.ContainsFunc(names, func(name string) bool {
+	for i, name := range names {
 		_, c := db.item(strings.Trim(name, "{}"))
-		return c != nil && c.absent
-	})
+		// The lines of a document give the sum of its totals, but not one total.
+		unstored := c != nil && c.name == "total" && c.formula != "" && name[0] != '{' && names[i-1] != "SUM"
+		if c != nil && c.absent || unstored {
+			return false
+		}
+	}
+	return db.answers(w.follows)
 }
 
 // fill returns the conversation up to w, and the spans of its slots.
