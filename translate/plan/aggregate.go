@@ -53,7 +53,7 @@ func (s *scope) aggregate(n *Node) expr {
 
 // presence is a value that is not NULL wherever the join has a row of t.
 func (s *scope) presence(t *schema.Table, only string) expr {
-	if i := slices.Index(s.join.Tables, t); s.every != nil && i > 0 {
+	if i := slices.Index(s.join.Tables, t); s.outer(t) && i > 0 {
 		key := s.join.Keys[i-1]
 		if key.Child() == t {
 			return s.column(key.From[0])

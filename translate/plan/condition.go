@@ -62,8 +62,12 @@ func (s *scope) condition(n *Node) expr {
 	if isDate(args[0].kind) != isDate(args[1].kind) && args[0].kind != schema.Text && args[1].kind != schema.Text {
 		return s.fail("%s cannot be compared with %s", args[0].english, args[1].english)
 	}
-	if args[0].kind == schema.DateTime && n.Args[1].is("TODAY") && !n.is("<") && !n.is(">=") {
+	// Ten o'clock on the due date is not after it. Where the start of the day gives the same answer, an index can serve.
+	switch {
+	case args[0].kind == schema.DateTime && args[1].kind == schema.Date && !n.is("<") && !n.is(">="):
 		args[0].sql = "DATE(" + args[0].sql + ")"
+	case args[0].kind == schema.Date && args[1].kind == schema.DateTime && !n.is(">") && !n.is("<="):
+		args[1].sql = "DATE(" + args[1].sql + ")"
 	}
 	return apply(n.Word, args...)
 }
@@ -98,6 +102,12 @@ func (s *scope) state(n *Node) expr {
 		return s.fail("a row of %s cannot be %s", t.Name, n.Word.Name)
 	}
 	subject := s.value(n.Args[0])
+	if c := subject.column; n.is("NULL") && n.Args[0].Column != nil && s.every == nil && s.outer(c.Table) && s.beyondSubject(n) {
+		// A customer without orders has no unshipped order.
+		e := apply(n.Word, subject)
+		e.sql = "(" + e.sql + " AND " + s.presence(c.Table, "").sql + " IS NOT NULL)"
+		return e
+	}
 	if n.is("NULL") || n.is("NOT_NULL") {
 		return apply(n.Word, subject)
 	}

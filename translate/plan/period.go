@@ -27,8 +27,15 @@ func (r *renderer) periodAt(span link.Span) (period.Mention, link.Span, bool) {
 	if len(touched) == 1 {
 		whole := touched[0]
 		outside := r.q.Text[min(whole.Start, start):start] + r.q.Text[end:max(whole.End, end)]
-		if len(alone) != 1 || !rangeWord.MatchString(outside) {
+		// Read as a list, the ends of "between January and March 2024" share their year.
+		ends := period.Find(rangeWord.ReplaceAllString(r.q.Text[whole.Start:whole.End], " vs "))
+		switch {
+		case len(alone) != 1 || !rangeWord.MatchString(outside):
 			found, span = touched, r.q.Cover(min(whole.Start, start), max(whole.End, end))
+		case len(ends) == 2 && end < whole.End:
+			found = ends[:1]
+		case len(ends) == 2:
+			found = ends[1:]
 		}
 	}
 	if len(found) != 1 {

@@ -39,7 +39,7 @@ func (s *scope) related(n *Node) expr {
 	if from == "" {
 		from = inner.from()
 	} else {
-		from += inner.roleJoins(" JOIN ")
+		from += inner.roleJoins()
 	}
 	rows := expr{sql: "SELECT 1" + from + " WHERE " + joinSQL(append(ties, tests...), " AND "), english: target.Name, name: target.Name}
 	if len(tests) > 0 {

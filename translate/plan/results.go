@@ -115,7 +115,8 @@ func (s *scope) sort(n *Node, out *results, grouped, show bool) {
 			key.english = ""
 			out.append(key)
 		}
-		if c.is("ASC") && n.has("LIMIT") && !grouped && c.Args[0].holds(func(n *Node) bool { return n.Column != nil && n.Column.Nullable }) {
+		nullFirst := c.is("ASC") && n.has("LIMIT") && c.Args[0].holds(func(n *Node) bool { return n.Column != nil && n.Column.Nullable })
+		if nullFirst && !grouped {
 			out.present = append(out.present, expr{sql: key.sql + " IS NOT NULL"})
 		}
 		sql := key.sortsBy()
@@ -126,6 +127,9 @@ func (s *scope) sort(n *Node, out *results, grouped, show bool) {
 			out.distinct = false
 		case loose && (grouped || out.distinct):
 			sql, out.regroup = extreme+sql+")", !grouped
+		}
+		if nullFirst && grouped && !out.distinct && !c.Args[0].is("COUNT") && !c.Args[0].is("COUNT_DISTINCT") {
+			sql += " IS NULL, " + sql
 		}
 		out.order = append(out.order, expr{sql: sql + direction, english: fill(c.Word.english, s.value(c.Args[0]).english)})
 	}

@@ -16,6 +16,9 @@ type scope struct {
 	names   map[*schema.Table]string // where a table is not known by its own name
 	qualify bool
 
+	firm     *Node           // the part of the query that every row must meet; nil if all of it
+	optional []*schema.Table // outer-joined, because the firm part does not need them
+
 	keys    []expr          // what rows are grouped by
 	fixed   []*schema.Table // the tables of which a group holds one row
 	filters []*Node         // the conditions on the rows of the aggregate being rendered
@@ -110,19 +113,19 @@ func (s *scope) on(key *schema.Key) string {
 
 // from is the FROM clause. Values add roles, so it is rendered after them.
 func (s *scope) from() string {
-	sql, join := " FROM "+s.source(s.join.Tables[0]), " JOIN "
-	if s.every != nil {
-		join = " LEFT JOIN "
-	}
+	sql := " FROM " + s.source(s.join.Tables[0])
 	for i, key := range s.join.Keys {
-		sql += join + s.source(s.join.Tables[i+1]) + " ON " + s.on(key)
+		t := s.join.Tables[i+1]
+		sql += joinWord(s.outer(t)) + s.source(t) + " ON " + s.on(key)
 	}
-	return sql + s.roleJoins(join)
+	return sql + s.roleJoins()
 }
 
-func (s *scope) roleJoins(join string) string {
+func (s *scope) roleJoins() string {
 	sql := ""
 	for _, role := range s.roles {
+		firm := s.firm == nil || s.firm.holds(func(n *Node) bool { return n.is("VIA") && n.Args[0].Column == role.column })
+		join := joinWord(s.every != nil || !firm)
 		sql += join + strings.Join(role.joins, join)
 	}
 	return sql

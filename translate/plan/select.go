@@ -63,8 +63,8 @@ func (r *renderer) selection(n *Node, use purpose) query {
 func (r *renderer) open(n *Node) *scope {
 	s := &scope{renderer: r}
 	tables := mentions(n, nil)
-	if every := keptWhole(n); every != nil {
-		s.every, tables = every, appendNew([]*schema.Table{every}, tables...)
+	if every := n.clauses("EVERY"); len(every) > 0 {
+		s.every, tables = every[0].Table, appendNew([]*schema.Table{every[0].Table}, tables...)
 	}
 	plain := slices.ContainsFunc(n.clauses("SELECT"), func(o *Node) bool { return len(plainParts(o)) > 0 })
 	bare := !plain && len(n.Args) == len(n.clauses("SELECT"))+1 && n.depth() < 2
@@ -77,42 +77,23 @@ func (r *renderer) open(n *Node) *scope {
 		return nil
 	}
 	s.join = r.connect(tables, r.givenKeys(n))
+	s.settleJoins(n)
 	s.qualify = len(s.join.Tables) > 1 || n.holds(func(n *Node) bool { return n.is("VIA") || n.is("SOME") || n.is("NO") })
 	return s
-}
-
-// keptWhole returns the table whose rows stay when they have nothing to join. A count of zero can mean nothing else.
-func keptWhole(n *Node) *schema.Table {
-	if every := n.clauses("EVERY"); len(every) > 0 {
-		return every[0].Table
-	}
-	none := slices.ContainsFunc(n.clauses("WHERE"), func(c *Node) bool { return c.is("=") && c.Args[0].is("COUNT") && c.Args[1].is("ZERO") })
-	if subject := mentions(n.clauses("SELECT")[0], nil); none && len(subject) > 0 {
-		return subject[0]
-	}
-	return nil
 }
 
 // separateTotals reports whether a query's aggregates are over different tables, which a join would cut to the rows
 // that they have in common.
 func separateTotals(n *Node) bool {
-	var subjects [][]*schema.Table
-	n.walk(func(n *Node) bool {
-		if n.in(aggregate) {
-			subjects = append(subjects, mentions(n, nil))
-		}
-		return true
-	})
-	return slices.ContainsFunc(subjects, func(tables []*schema.Table) bool { return !slices.Equal(tables, subjects[0]) })
+	all := subjects(n)
+	return slices.ContainsFunc(all, func(tables []*schema.Table) bool { return !slices.Equal(tables, all[0]) })
 }
 
 // split sorts conditions into those on rows and those on groups. Under EVERY, a condition on an outer-joined table
 // would drop the rows that are to be kept, so it filters the aggregates instead.
 func (s *scope) split(n *Node) (byRows, byGroups []*Node) {
 	for _, c := range n.conditions() {
-		optional := s.every != nil && n.depth() > 0 && !c.is("NULL") && slices.ContainsFunc(mentions(c, nil), func(t *schema.Table) bool {
-			return !slices.Contains(s.join.Determined(s.every), t)
-		})
+		optional := s.every != nil && n.depth() > 0 && !c.is("NULL") && s.beyondSubject(c)
 		switch {
 		case c.depth() > 0:
 			byGroups = append(byGroups, c)
