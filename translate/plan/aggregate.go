@@ -9,14 +9,14 @@ import (
 func (s *scope) aggregate(n *Node) expr {
 	arg := n.Args[0]
 	switch {
+	case arg.constant():
+		return s.fail("%s needs a column", n.Word.Name)
 	case s.apart:
 		clauses := []*Node{node("SELECT", n)}
 		for _, filter := range s.filters {
 			clauses = append(clauses, node("WHERE", filter))
 		}
 		return s.oneValue(&Node{Args: append(clauses, node("END"))}, "MAX")
-	case arg.constant():
-		return s.fail("%s needs a column", n.Word.Name)
 	case arg.depth() > 0 && s.groups == nil:
 		return s.fail("an aggregate of aggregates has no groups here")
 	}

@@ -118,13 +118,14 @@ func rows(t *testing.T, db *schema.DB, sql string, ordered bool) []string {
 func TestPlansWithoutMeaning(t *testing.T) {
 	_, index := open(t, "shop.sql", "")
 	for text, want := range map[string]string{
-		`WRITE`:                                             "is not a query",
-		`SELECT SUM orders.placed_at`:                       "SUM cannot be applied to orders.placed_at",
+		`WRITE`:                       "is not a query",
+		`SELECT SUM orders.placed_at`: "SUM cannot be applied to orders.placed_at",
 		`SELECT orders WHERE orders.total > "soon"`:         `"soon" is not a number`,
 		`SELECT orders WHERE orders.due_on > "soon"`:        `"soon" is not a date`,
 		`SELECT orders LIMIT "2.5"`:                         "is not a number of rows",
 		`SELECT orders WHERE orders.status TRUE`:            "is not a flag",
 		`SELECT orders WHERE orders.total = orders.due_on`:  "cannot be compared",
+		`SELECT SUM + ONE ONE`:                              "needs a column",
 		`SELECT AVG COUNT orders`:                           "needs GROUP",
 		`SELECT RUNNING COUNT orders`:                       "several groups",
 		`SELECT orders.id UNION SELECT customers`:           "do not match",
