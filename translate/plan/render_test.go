@@ -81,6 +81,9 @@ func TestRowsMatchReference(t *testing.T) {
 				if err := guard.Check(r.SQL, ""); err != nil {
 					t.Errorf("%s: %v", r.SQL, err)
 				}
+				if err := db.Prepare(t.Context(), r.SQL); err != nil {
+					t.Errorf("%s: %v", r.SQL, err)
+				}
 				ordered := strings.Contains(c['>'], "ORDER BY")
 				if got, want := rows(t, db, r.SQL, ordered), rows(t, db, c['>'], ordered); !slices.Equal(got, want) {
 					t.Errorf("%s\n gave %q\n want %q", r.SQL, got, want)

@@ -54,7 +54,7 @@ var (
 var current = map[unit]point{
 	second: present,
 	minute: {
-		sql: "CURDATE() + INTERVAL (HOUR(NOW()) * 60 + MINUTE(NOW())) MINUTE",
+		sql: "CURDATE() + INTERVAL HOUR(NOW()) * 60 + MINUTE(NOW()) MINUTE",
 		at:  func(now time.Time) time.Time { return now.Truncate(time.Minute) },
 	},
 	hour: {
@@ -64,11 +64,11 @@ var current = map[unit]point{
 	day:  today,
 	week: today.backTo(0),
 	month: {
-		sql: "CURDATE() - INTERVAL (DAYOFMONTH(CURDATE()) - 1) DAY",
+		sql: "CURDATE() - INTERVAL DAYOFMONTH(CURDATE()) - 1 DAY",
 		at:  func(now time.Time) time.Time { return midnight(now.Year(), now.Month(), 1) },
 	},
 	quarter: {
-		sql: "MAKEDATE(YEAR(CURDATE()), 1) + INTERVAL (QUARTER(CURDATE()) - 1) QUARTER",
+		sql: "MAKEDATE(YEAR(CURDATE()), 1) + INTERVAL QUARTER(CURDATE()) - 1 QUARTER",
 		at:  func(now time.Time) time.Time { return midnight(now.Year(), now.Month()-(now.Month()-1)%3, 1) },
 	},
 	year: yearOf(today, 0).start(),

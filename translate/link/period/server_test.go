@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"askproxy/guard"
 	"askproxy/internal/dbserver"
 )
 
@@ -36,6 +37,9 @@ func TestServerAgreesWithSpan(t *testing.T) {
 			p := only(t, e.text).Period
 			var got [2]string
 			query := fmt.Sprintf("SELECT CAST(%s AS DATETIME), CAST(%s AS DATETIME)", p.From(), p.To())
+			if err := guard.Check(query, ""); err != nil {
+				t.Errorf("%s: %v", query, err)
+			}
 			if err := db.QueryRow(query).Scan(&got[0], &got[1]); err != nil {
 				t.Fatalf("%s: %v", query, err)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"askproxy/guard"
 	"askproxy/internal/dbserver"
 	"askproxy/schema"
 	"askproxy/translate/link"
@@ -66,6 +67,9 @@ func run(t *testing.T, db *schema.DB, index *link.Index, e Example) error {
 	}
 	rendering, err := plan.Render(root, q, "")
 	if err != nil {
+		return err
+	}
+	if err := guard.Check(rendering.SQL, ""); err != nil {
 		return err
 	}
 	_, err = db.Query(t.Context(), rendering.SQL)
