@@ -1,6 +1,12 @@
 package translate
 
-import "askproxy/schema"
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"askproxy/schema"
+)
 
 // MaxQuestion is the longest question accepted, in characters.
 const MaxQuestion = 1000
@@ -18,6 +24,20 @@ type Request struct {
 	Earlier []string
 	// Explain asks for every candidate that passes the checks, not only those that could still win.
 	Explain bool
+}
+
+func (r Request) check() error {
+	switch length := utf8.RuneCountInString(r.Question); {
+	case strings.TrimSpace(r.Question) == "":
+		return declined("The question is empty; write one after ASK, such as: ASK how many orders were placed last month")
+	case length > MaxQuestion:
+		return declined(fmt.Sprintf("The question has %d characters and the limit is %d; shorten it", length, MaxQuestion))
+	}
+	return nil
+}
+
+func declined(message string) error {
+	return &schema.Error{Code: 1644, State: "45000", Message: message}
 }
 
 // Candidate is a query that the guard has passed and the backend has prepared for this caller.

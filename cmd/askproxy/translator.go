@@ -1,9 +1,12 @@
 package main
 
 import (
-	"errors"
+	"cmp"
+	"runtime"
 
 	"askproxy/proxy"
+	"askproxy/translate"
+	"askproxy/translate/pointer"
 )
 
 // translatorFlags choose the model, for every command that translates.
@@ -12,6 +15,15 @@ type translatorFlags struct {
 	Workers uint   `group:"Model" placeholder:"N" help:"Questions to translate at once (default: from the number of cores)."`
 }
 
+var cores = runtime.GOMAXPROCS(0)
+
 func (f translatorFlags) open() (proxy.Translator, error) {
-	return nil, errors.New("this build has no model")
+	model, err := pointer.Load(f.Model)
+	if err != nil {
+		return nil, err
+	}
+	workers := cmp.Or(int(f.Workers), cores)
+	// The scheduler is slow to notice that a worker is inside the model, and would keep relaying SQL waiting for it.
+	runtime.GOMAXPROCS(cores + workers)
+	return translate.New(model, translate.Options{Workers: workers}), nil
 }

@@ -1,0 +1,125 @@
+package translate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"askproxy/schema"
+	"askproxy/translate/link"
+	"askproxy/translate/rank"
+)
+
+const (
+	notGranted = "The answer needs a table or column that this connection cannot read; ask about others, or have SELECT granted"
+	toSeeMore  = "Reword it, or see the candidates with EXPLAIN ASK"
+)
+
+// answer decides whether the best of the candidates that passed their dry run may run.
+func (r *reading) answer(ctx context.Context, conn schema.Conn, request Request, passed []*rank.Candidate) (*Answer, error) {
+	answer := &Answer{Thread: r.thread}
+	for _, c := range passed {
+		checks := "guard and dry run passed"
+		if unused := r.quote(c.Unused.Plain()); unused != "" {
+			checks += "; does not use " + unused
+		}
+		answer.Candidates = append(answer.Candidates, Candidate{SQL: c.SQL, Reading: c.Reading, Confidence: c.Confidence, Checks: checks})
+	}
+	var err error
+	switch sure := len(passed) > 0 && passed[0].Confidence >= request.MinConfidence; {
+	case !sure:
+		answer.Decline, err = r.whyNot(ctx, conn, passed)
+	case request.MinConfidence > 0:
+		answer.Decline = r.objection(passed[0])
+	}
+	return answer, err
+}
+
+// objection says why a candidate must not run however sure the model is, or nothing.
+func (r *reading) objection(c *rank.Candidate) string {
+	_, write := rank.Refusal(r.proposals, "WRITE")
+	switch {
+	case write > 0.2:
+		return readOnly
+	case c.Ambiguous != "":
+		return c.Ambiguous
+	case len(c.Unused.Periods) > 0:
+		return fmt.Sprintf("The best reading leaves out %s; name the date that it applies to. %s", r.quote(c.Unused.Periods), toSeeMore)
+	}
+	return ""
+}
+
+const readOnly = "ASK only reads, and this asks for a change; write the SQL for it yourself"
+
+func (r *reading) whyNot(ctx context.Context, conn schema.Conn, passed []*rank.Candidate) (string, error) {
+	refusal, _ := rank.Refusal(r.proposals, "WRITE", "OFF_TOPIC", "MISSING", "FOLLOW_UP")
+	switch {
+	case refusal.Plan != nil && (len(passed) == 0 || refusal.Score > passed[0].Score):
+		return r.refuse(ctx, conn, refusal)
+	case len(passed) == 0:
+		return "No query on this database fits the question; ask more briefly, in the words of its tables and columns", nil
+	}
+	best := passed[0]
+	if unused := r.quote(best.Unused.Plain()); unused != "" {
+		return fmt.Sprintf("Not sure enough: the best reading (%s) leaves out %s. %s", brief(best.Reading, 250), unused, toSeeMore), nil
+	}
+	if len(passed) > 1 && passed[1].Confidence > best.Confidence/2 {
+		return fmt.Sprintf("Two readings are too close to call: (1) %s; (2) %s. %s", brief(best.Reading, 200), brief(passed[1].Reading, 200), toSeeMore), nil
+	}
+	return fmt.Sprintf("Not sure enough (%.0f%%) that you mean: %s. %s", 100*best.Confidence, brief(best.Reading, 350), toSeeMore), nil
+}
+
+func (r *reading) refuse(ctx context.Context, conn schema.Conn, refusal rank.Proposal) (string, error) {
+	switch refusal.Plan.Word.Name {
+	case "WRITE":
+		return readOnly, nil
+	case "OFF_TOPIC":
+		return "This does not read as an English question about this database; ask about what SHOW TABLES lists", nil
+	case "FOLLOW_UP":
+		return "This reads as a follow-up, but there is no earlier answer for it to build on; ask the whole question", nil
+	}
+	message := "No column holds " + r.quote([]link.Span{*refusal.Plan.Args[0].Span})
+	if t := r.subject(); t != nil {
+		readable, err := schema.Readable(ctx, conn, t.Columns...)
+		if err != nil {
+			return "", err
+		}
+		if readable {
+			names := make([]string, len(t.Columns))
+			for i, c := range t.Columns {
+				names[i] = c.Name
+			}
+			message += "; " + brief(t.Name+" has "+strings.Join(names, ", "), 250)
+		}
+	}
+	return message + ". Use another word, or teach this one with CREATE ASK TERM", nil
+}
+
+// subject returns the first table that the question names, or nil.
+func (r *reading) subject() *schema.Table {
+	var first *schema.Table
+	at := len(r.question.Words)
+	for _, t := range r.question.Schema.Tables {
+		if i := slices.Index(r.question.Links[link.Item{Table: t}], link.WholeName); i >= 0 && i < at {
+			first, at = t, i
+		}
+	}
+	return first
+}
+
+func (r *reading) quote(spans []link.Span) string {
+	quoted := make([]string, len(spans))
+	for i, span := range spans {
+		quoted[i] = `"` + r.question.Quote(span) + `"`
+	}
+	return brief(strings.Join(quoted, ", "), 100)
+}
+
+// brief cuts text to a number of bytes, so that a message fits the 512 that clients show.
+func brief(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-3], "") + "..."
+}

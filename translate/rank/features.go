@@ -1,0 +1,80 @@
+package rank
+
+import (
+	"math"
+	"slices"
+
+	"askproxy/translate/link"
+)
+
+// Features is what is known of a candidate without running it.
+type Features []Feature
+
+// Feature is one measurement.
+type Feature struct {
+	Name  string
+	Value float64
+}
+
+func featuresOf(c *Candidate, q *link.Question, rivals []*Candidate, proposals []Proposal) Features {
+	total, best := 0.0, math.Inf(-1)
+	for _, rival := range rivals {
+		total, best = total+math.Exp(rival.Score), max(best, rival.Score)
+	}
+	_, refused := Refusal(proposals, "WRITE", "OFF_TOPIC", "MISSING")
+	_, incomplete := Refusal(proposals, "FOLLOW_UP")
+	actions := c.Plan.Actions()
+	var unnamed, views, absent, unseen, loose int
+	for _, a := range actions {
+		unnamed += count(a.Column != nil && q.Links[a.Item] == nil)
+	}
+	for _, t := range c.Tables {
+		views += count(t.View)
+	}
+	for _, l := range c.Literals {
+		if l.Column != nil {
+			absent += count(l.Match == link.Unknown && l.Column.Complete && len(l.Column.Values) > 0)
+			unseen += count(l.Match == link.Unknown && heldElsewhere(q, l.Span))
+			loose += count(l.Match == link.Partial || l.Match == link.Loose)
+		}
+	}
+	few := func(n int) float64 { return math.Log2(float64(1 + n)) }
+	return Features{
+		{"constant", 1},
+		{"score", c.Score},
+		{"probability", math.Exp(c.Score)},
+		{"best score", best},
+		{"total probability", total},
+		{"weakest step", c.Weakest},
+		{"steps", few(len(actions))},
+		{"refusals", math.Sqrt(refused)},
+		{"incomplete", incomplete},
+		{"builds on a turn", float64(count(q.Words[0].Earlier))},
+		{"unused periods", few(len(c.Unused.Periods))},
+		{"unused numbers", few(len(c.Unused.Numbers))},
+		{"unused values", few(len(c.Unused.Values))},
+		{"unused names", few(len(c.Unused.Names))},
+		{"unused parts of names", few(len(c.Unused.NameParts))},
+		{"unused proper nouns", few(len(c.Unused.Proper))},
+		{"unused other words", few(len(c.Unused.Others))},
+		{"unnamed columns", few(unnamed)},
+		{"absent values", few(absent)},
+		{"values of other columns", few(unseen)},
+		{"loose values", few(loose)},
+		{"tables", few(len(c.Tables))},
+		{"views", few(views)},
+		{"detours", few(c.Detours)},
+		{"guessed keys", float64(count(c.Guessed))},
+	}
+}
+
+func heldElsewhere(q *link.Question, span link.Span) bool {
+	return slices.ContainsFunc(q.Words[span.First:span.Last+1], func(w link.Word) bool { return w.Level == link.WholeValue })
+}
+
+func count(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}

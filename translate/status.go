@@ -1,0 +1,37 @@
+package translate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"askproxy/schema"
+)
+
+// Status describes the model, and the current database as the caller sees it.
+func (t *Translator) Status(ctx context.Context, conn schema.Conn, session schema.Session) ([]Fact, error) {
+	facts := []Fact{{"model", t.model.String()}, {"device", "cpu"}, {"workers", strconv.Itoa(t.workers.count)}}
+	s, err := t.catalog.Load(ctx, conn, session)
+	if refusal, ok := errors.AsType[*schema.Error](err); ok {
+		return append(facts, Fact{"tables", refusal.Message}), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var columns, values, inferred int
+	for _, table := range s.Tables {
+		columns += len(table.Columns)
+		for _, c := range table.Columns {
+			values += len(c.Values)
+		}
+	}
+	for _, key := range s.Keys {
+		if key.Inferred {
+			inferred++
+		}
+	}
+	return append(facts,
+		Fact{"tables", strconv.Itoa(len(s.Tables))}, Fact{"columns", strconv.Itoa(columns)}, Fact{"stored_values", strconv.Itoa(values)},
+		Fact{"keys", fmt.Sprintf("%d declared, %d inferred", len(s.Keys)-inferred, inferred)}), nil
+}

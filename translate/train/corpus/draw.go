@@ -1,0 +1,121 @@
+package main
+
+import (
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"askproxy/translate/link"
+	"askproxy/translate/narrow"
+	"askproxy/translate/plan"
+	"askproxy/translate/pointer"
+)
+
+// lesson is one drawing of an example, as the network's batches.py reads it.
+type lesson struct {
+	*pointer.Input
+	Steps   []int32
+	Views   []uint8
+	Allowed []uint8 // for each step and choice
+	Choices []int32
+}
+
+// target returns the question and its plan.
+func (e example) target() (*link.Question, *plan.Node, error) {
+	q := e.db.index.Read(e.question, e.earlier...)
+	if len(q.Words) == 0 || len(q.Words) > pointer.MaxWords/2 {
+		return nil, nil, errors.New("the question is too long to be worth its time")
+	}
+	convert, text := plan.Parse, e.plan
+	if e.sql != "" {
+		convert, text = plan.FromSQL, e.sql
+	}
+	root, err := convert(text, q)
+	if err == nil && !root.Word.Refusal() {
+		_, err = plan.Render(root, q, "")
+	}
+	return q, root, err
+}
+
+// draw varies what the network is shown with an example: which other items, and which matches.
+func draw(reader *pointer.Reader, e example, dice *rand.Rand) (*lesson, error) {
+	q, root, err := e.target()
+	if err != nil {
+		return nil, err
+	}
+	actions := root.Actions()
+	needed := map[link.Item]bool{}
+	for _, a := range actions {
+		needed[a.Item] = a.Table != nil
+	}
+	// Time goes with the number of items, and the likeliest rivals teach the most.
+	budget := []int{24, 28, 32, 32, 36, 40, 48, 56, 72, 110}[dice.IntN(10)]
+	items := narrow.Items(q, max(budget, 2*len(needed)), func(item link.Item) float64 {
+		if needed[item] {
+			return 100
+		}
+		return dice.Float64()
+	})
+	switch chance := dice.Float64(); {
+	case chance < 0.1: // as when a value is not in its column's sample
+		unlink(q, link.WholeValue, link.PartValue)
+	case chance < 0.14: // as when the question has other words for things
+		unlink(q, link.WholeName, link.PartName, link.Near)
+	case chance < 0.16 && e.sql != "" && len(e.earlier) == 0:
+		items, actions = withoutColumn(q, items, actions)
+	}
+	return teach(reader.Input(q, items), actions)
+}
+
+func unlink(q *link.Question, levels ...link.Level) {
+	for row := range maps.Values(q.Links) {
+		for i, level := range row {
+			if slices.Contains(levels, level) {
+				row[i] = link.Unlinked
+			}
+		}
+	}
+}
+
+// withoutColumn hides a column that the plan needs and that alone matches its words, which makes those words MISSING.
+func withoutColumn(q *link.Question, items []link.Item, actions []plan.Action) ([]link.Item, []plan.Action) {
+	for _, a := range slices.Backward(actions) {
+		first := slices.Index(q.Links[a.Item], link.WholeName)
+		if a.Column == nil || first < 0 || slices.Contains(a.Table.Label, a.Column) {
+			continue
+		}
+		last := first
+		for last+1 < len(q.Words) && q.Links[a.Item][last+1] == link.WholeName {
+			last++
+		}
+		rest := slices.DeleteFunc(slices.Clone(items), func(item link.Item) bool { return item == a.Item })
+		rivalled := slices.ContainsFunc(rest, func(item link.Item) bool { return q.Links[item] != nil && q.Links[item][last] != link.Unlinked })
+		if missing, err := plan.Parse(`MISSING "`+q.Quote(link.Span{First: first, Last: last})+`"`, q); err == nil && !rivalled {
+			return rest, missing.Actions()
+		}
+	}
+	return items, actions
+}
+
+func teach(in *pointer.Input, actions []plan.Action) (*lesson, error) {
+	if len(actions) > pointer.MaxSteps {
+		return nil, errors.New("the plan is too long")
+	}
+	l, cursor := &lesson{Input: in}, in.Begin()
+	for _, action := range actions {
+		choice := in.Choice(action)
+		if choice < 0 || !cursor.Allows(choice) {
+			return nil, errors.New("the plan cannot be written from this input")
+		}
+		l.Steps, l.Views, l.Choices = append(l.Steps, cursor.Step()...), cursor.AppendView(l.Views), append(l.Choices, int32(choice))
+		row := make([]uint8, in.Choices())
+		for other := range row {
+			if cursor.Allows(other) {
+				row[other] = 1
+			}
+		}
+		l.Allowed, cursor = append(l.Allowed, row...), cursor.Next(choice)
+	}
+	return l, nil
+}

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"askproxy/internal/dbserver"
+	"askproxy/schema"
+	"askproxy/translate"
+	"askproxy/translate/link"
+	"askproxy/translate/pointer"
+)
+
+// example is a question with its answer, as SQL or as the text of a plan.
+type example struct {
+	db        *database
+	question  string
+	earlier   []string
+	sql, plan string
+}
+
+type database struct {
+	name  string // on the server
+	index *link.Index
+}
+
+// loader reads either the training part of each data set or the part that is held out to calibrate confidence on.
+type loader struct {
+	inputs
+	heldOut bool
+	server  *dbserver.Server
+	reader  *pointer.Reader
+	loaded  map[string]*database
+}
+
+// takes splits by database or domain, so that the held-out schemas are new to the model.
+func (l *loader) takes(name string) bool {
+	return crc32.ChecksumIEEE([]byte(name))%14 == 0 == l.heldOut
+}
+
+// database runs a script once, and reads its schema as the proxy would.
+func (l *loader) database(ctx context.Context, key string, script func() (string, error)) (*database, error) {
+	if db := l.loaded[key]; db != nil {
+		return db, nil
+	}
+	text, err := script()
+	if err != nil {
+		return nil, err
+	}
+	db := &database{name: fmt.Sprintf("corpus_%d", len(l.loaded))}
+	if err := l.server.Load(ctx, db.name, text); err != nil {
+		return nil, fmt.Errorf("loading %s: %w", key, err)
+	}
+	l.loaded[key] = db
+	return db, l.connect(ctx, db, func(conn *schema.DB, session schema.Session) error {
+		s, err := schema.NewCatalog(schema.Options{SampleTime: time.Minute}).Load(ctx, conn, session)
+		if err != nil {
+			return fmt.Errorf("reading %s: %w", key, err)
+		}
+		if db.index = l.reader.Index(s); !l.heldOut {
+			_, err = conn.Query(ctx, "DROP DATABASE "+db.name)
+		}
+		return err
+	})
+}
+
+func (l *loader) connect(ctx context.Context, db *database, use func(*schema.DB, schema.Session) error) error {
+	pool, err := l.server.Open(db.name)
+	if err != nil {
+		return err
+	}
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return errors.Join(err, pool.Close())
+	}
+	session, err := schema.NewDB(conn).Session(ctx)
+	if err == nil {
+		err = use(schema.NewDB(conn), session)
+	}
+	return errors.Join(err, conn.Close(), pool.Close())
+}
+
+// record is a line of a data set.
+type record struct {
+	DB, Question, SQL, DDL, Conversation string
+}
+
+// read returns the examples of a file whose records pass a test. A record brings its own script, or else names one in db/.
+func (l *loader) read(ctx context.Context, path string, keep func(record) bool) ([]example, error) {
+	records, err := readRecords(path)
+	if err != nil {
+		return nil, err
+	}
+	var examples []example
+	turns := map[string][]string{}
+	for _, r := range records {
+		if !keep(r) {
+			continue
+		}
+		file := filepath.Join(filepath.Dir(path), "db", r.DB+".sql.gz")
+		db, err := l.database(ctx, file, func() (string, error) {
+			if r.DDL != "" {
+				return "SET sql_mode = '';" + r.DDL, nil // some of Gretel's values overflow their columns
+			}
+			return readFile(file)
+		})
+		if err != nil {
+			return nil, err
+		}
+		earlier := turns[r.Conversation]
+		examples = append(examples, example{db: db, question: r.Question, sql: r.SQL, earlier: earlier[max(len(earlier)-translate.MaxEarlier, 0):]})
+		if r.Conversation != "" {
+			turns[r.Conversation] = append(earlier, r.Question)
+		}
+	}
+	return examples, nil
+}
+
+func readRecords(path string) ([]record, error) {
+	text, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var records []record
+	for decoder := json.NewDecoder(strings.NewReader(text)); decoder.More(); {
+		var r record
+		if err := decoder.Decode(&r); err != nil {
+			return nil, fmt.Errorf("%s, record %d: %w", path, len(records)+1, err)
+		}
+		records = append(records, r)
+	}
+	return records, nil
+}
+
+func readFile(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil || filepath.Ext(path) != ".gz" {
+		return string(data), err
+	}
+	unzipped, err := gzip.NewReader(strings.NewReader(string(data)))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	data, err = io.ReadAll(unzipped)
+	return string(data), err
+}

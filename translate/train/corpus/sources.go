@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"hash/crc32"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/schollz/progressbar/v3"
+
+	"askproxy/translate/train/business"
+)
+
+// source is a set of examples, and its weight in the mix.
+type source struct {
+	name     string
+	weight   float64
+	examples []example
+}
+
+var (
+	// Copies of well-known sample databases, which are what people try a product on, and of a Spider dev database.
+	famous = []string{
+		"sakila_1", "chinook_1", "store_1",
+		"world", "retail_world", "car_retails", "works_cycles", "retails", "book_publishing_company", "superstore",
+	}
+	// Spider's older sets repeat a few questions of an odd style, on databases without rows.
+	older = []string{"academic", "geo", "imdb", "restaurants", "scholar", "yelp"}
+)
+
+func (l *loader) sources(ctx context.Context) ([]source, error) {
+	usual := func(r record) bool {
+		return l.takes(r.DB) && !slices.Contains(famous, r.DB) && !slices.Contains(older, r.DB)
+	}
+	// Loading a database takes longer than its three questions are worth.
+	some := func(r record) bool { return usual(r) && crc32.ChecksumIEEE([]byte(r.DB))>>8%3 == 0 }
+	files := []struct {
+		name, path string
+		weight     float64
+		keep       func(record) bool
+	}{
+		{"spider", "spider/train.jsonl", 19, usual},
+		{"spider-syn", "spider/syn_train.jsonl", 7, usual},
+		{"spider-older", "spider/train.jsonl", 1, func(r record) bool { return !l.heldOut && slices.Contains(older, r.DB) }},
+		{"sparc", "spider/sparc_train.jsonl", 7, usual},
+		{"cosql", "spider/cosql_train.jsonl", 3, usual},
+		{"bird", "bird-train/train.jsonl.gz", 4, usual},
+		{"gretel", "gretel/train.jsonl.gz", 5, usual},
+		{"wikisql", "wikisql/train.jsonl.gz", 7, some},
+	}
+	bar := progressbar.Default(int64(len(files)+1), "loading databases")
+	generated, err := l.generated(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sources, named := []source{{"business", 44, generated}}, map[string][]example{}
+	for _, file := range files {
+		_ = bar.Add(1) // fails only past its end
+		if named[file.name], err = l.read(ctx, filepath.Join(l.Data, file.path), file.keep); err != nil {
+			return nil, err
+		}
+		sources = append(sources, source{file.name, file.weight, named[file.name]})
+	}
+	_ = bar.Finish()
+	writes, err := l.writes(named["gretel"])
+	if err != nil {
+		return nil, err
+	}
+	sources = append(sources, source{"writes", 0.4, writes}, source{"incomplete", 2, incomplete(slices.Concat(named["sparc"], named["cosql"]))})
+	if l.Own == "" || l.heldOut {
+		return sources, nil
+	}
+	own, err := l.read(ctx, l.Own, func(record) bool { return true })
+	return append(sources, source{"own", 20, own}), err
+}
+
+func (l *loader) generated(ctx context.Context) ([]example, error) {
+	databases, err := business.Generate(l.Seed, 600, 320)
+	if err != nil {
+		return nil, err
+	}
+	var examples []example
+	for _, d := range databases {
+		if !l.takes(d.Domain) {
+			continue
+		}
+		db, err := l.database(ctx, d.Name, func() (string, error) { return d.Script, nil })
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range d.Examples {
+			// Composed questions are worded like those of other domains, so they would flatter the model.
+			if e.Written || !l.heldOut {
+				examples = append(examples, example{db: db, question: e.Question, earlier: e.Earlier, plan: e.Plan})
+			}
+		}
+	}
+	return examples, nil
+}
+
+// writes pairs Gretel's requests to change data, which come without schemas, with those of its questions.
+func (l *loader) writes(questions []example) ([]example, error) {
+	records, err := readRecords(filepath.Join(l.Data, "gretel/writes.jsonl.gz"))
+	if err != nil || l.heldOut {
+		return nil, err
+	}
+	var examples []example
+	for i, r := range records {
+		examples = append(examples, example{db: questions[i%len(questions)].db, question: r.Question, plan: "WRITE"})
+	}
+	return examples, nil
+}
+
+var pointsBack = regexp.MustCompile(`(?i)\b(they|their|them|those|these|it|its|this|his|her|he|she|him|ones|also|instead|(what|how) about|(of|for|in|is|does) that|which one|the results?)\b`)
+
+// incomplete labels the later turns that plainly lean on earlier ones, for when they are read alone.
+func incomplete(turns []example) []example {
+	var examples []example
+	for _, e := range turns {
+		if len(e.earlier) > 0 && pointsBack.MatchString(e.question) {
+			examples = append(examples, example{db: e.db, question: e.question, plan: "FOLLOW_UP"})
+		}
+	}
+	return examples
+}

@@ -1,0 +1,72 @@
+"""The pretrained encoder, in two halves: one reads each text alone, the other question and schema together."""
+
+import torch
+from layers import Dropout, FeedForward, Linear, join_heads, one_hot, split_heads
+from torch import Tensor, nn
+
+WIDTH, HEADS, HEAD, HALF = 384, 12, 32, 6
+VOCABULARY, POSITIONS = 30522, 512
+MARKS, RELATIONS = 64, 64  # room for the numbers in translate/pointer
+
+
+class Layer(nn.Module):
+    """BERT's layer. If it is related, attention also has a key, a value and a bias for each relation."""
+
+    def __init__(self, related: bool) -> None:
+        super().__init__()
+        self.query, self.key, self.value, self.out = (Linear(WIDTH, WIDTH) for _ in range(4))
+        self.attention_norm, self.output_norm = nn.LayerNorm(WIDTH, 1e-12), nn.LayerNorm(WIDTH, 1e-12)
+        self.feed, self.dropout = FeedForward(WIDTH, 4 * WIDTH), Dropout()
+        if related:
+            self.relation_keys = nn.Parameter(torch.zeros(HEAD, RELATIONS))
+            self.relation_values = nn.Parameter(torch.zeros(RELATIONS, HEAD))
+            self.relation_bias = nn.Parameter(torch.zeros(HEADS, 1, RELATIONS))
+
+    def forward(self, x: Tensor, padding: Tensor | None, relations: Tensor | None = None) -> Tensor:
+        """relations is one-hot: [batch, from, to, RELATIONS]."""
+        q, k, v = (split_heads(project(x), HEADS, HEAD) for project in (self.query, self.key, self.value))
+        q = q * HEAD**-0.5
+        scores = q @ k.transpose(2, 3)
+        if relations is not None:
+            # Adam moves each weight by about the same amount, and these must reach whole units of score.
+            by_relation = 4 * (q @ self.relation_keys + 2 * self.relation_bias.to(q.dtype))
+            scores = scores + (by_relation.transpose(1, 2) @ relations.transpose(2, 3)).transpose(1, 2)
+        weights = (scores if padding is None else scores + padding).softmax(-1)
+        mixed = weights @ v
+        if relations is not None:
+            mixed = mixed + (weights.transpose(1, 2) @ relations).transpose(1, 2) @ self.relation_values
+        x = self.attention_norm(x + self.dropout(self.out(join_heads(mixed, WIDTH))))
+        return self.output_norm(x + self.dropout(self.feed(x)))
+
+
+class Lower(nn.Module):
+    """Stays as it was pretrained, so that a table is read once, in training as in serving."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words, self.positions = nn.Embedding(VOCABULARY, WIDTH), nn.Embedding(POSITIONS, WIDTH)
+        self.norm = nn.LayerNorm(WIDTH, 1e-12)
+        self.layers = nn.ModuleList(Layer(related=False) for _ in range(HALF))
+
+    def forward(self, tokens: Tensor, owners: Tensor, padding: Tensor | None = None) -> Tensor:
+        """Returns the mean of each owner's tokens."""
+        x = self.norm(self.words(tokens) + self.positions(torch.arange(tokens.shape[1])))
+        for layer in self.layers:
+            x = layer(x, padding)
+        owned = one_hot(owners, owners.max() + 1).transpose(1, 2)
+        return owned @ x / owned.sum(-1, keepdim=True).clamp(min=1)
+
+
+class Upper(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks = nn.Parameter(torch.zeros(MARKS, WIDTH))
+        self.layers = nn.ModuleList(Layer(related=True) for _ in range(HALF))
+        self.dropout = Dropout()
+
+    def forward(self, vectors: Tensor, marks: Tensor, relations: Tensor, padding: Tensor | None) -> Tensor:
+        x = self.dropout(vectors).float() + 2 * (one_hot(marks, MARKS).sum(-2) @ self.marks)
+        relations = one_hot(relations, RELATIONS)
+        for layer in self.layers:
+            x = layer(x, padding, relations)
+        return x

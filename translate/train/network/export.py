@@ -1,0 +1,104 @@
+"""Writes a checkpoint as the three int8 graphs that translate/pointer runs."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import decoder
+import encoder
+import onnx
+import onnxruntime
+import torch
+from network import Network
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
+
+MEMORY = ["entries", "targets", "keys0", "keys1", "keys2", "values0", "values1", "values2"]
+
+
+class Part(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+
+class LowerPart(Part):
+    def forward(self, tokens: Tensor, owners: Tensor) -> Tensor:
+        return self.network.lower(tokens, owners)
+
+
+class UpperPart(Part):
+    def forward(self, vectors: Tensor, marks: Tensor, relations: Tensor) -> tuple[Tensor, ...]:
+        return self.network.memory(self.network.upper(vectors, marks.int(), relations.int(), None))
+
+
+class DecoderPart(Part):
+    def forward(self, steps: Tensor, views: Tensor, sight: Tensor, past: Tensor, *memory: Tensor) -> tuple[Tensor, Tensor]:
+        return self.network.decoder(steps, views, sight, past, memory)
+
+
+# Sizes that stand for any size. The graphs have none of them.
+TOKENS, POSITIONS, BEAMS, PAST = 11, 13, 5, 17
+VARYING = {TOKENS: "tokens", POSITIONS: "positions", decoder.WORDS + POSITIONS: "choices", BEAMS: "beams", PAST: "past"}
+VARYING[PAST + BEAMS] = "seen"
+
+
+def write(part: Part, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:
+    axes = {name: {i: VARYING[size] for i, size in enumerate(x.shape) if size in VARYING} for name, x in inputs.items()}
+    with tempfile.TemporaryDirectory() as folder:
+        plain = Path(folder) / "plain.onnx"
+        # Folding constants here would lose the weights' names, which Network.load_exported needs.
+        torch.onnx.export(
+            part, tuple(inputs.values()), plain, input_names=list(inputs), output_names=outputs, dynamic_axes=axes,
+            opset_version=20, dynamo=False, do_constant_folding=False,
+        )  # fmt: skip
+        # The tracer notes the path of the source file on each node.
+        graph = onnx.load(plain)
+        for node in graph.graph.node:
+            node.doc_string = ""
+        large = [node.name for node in graph.graph.node if is_large(node)]
+        quantize_dynamic(graph, path, per_channel=True, weight_type=QuantType.QInt8, nodes_to_quantize=large, reduce_range=False)
+    onnxruntime.InferenceSession(path)
+
+
+def is_large(node: onnx.NodeProto) -> bool:
+    weights = [name for name in node.input if name.startswith("network.") and name.endswith(".weight")]
+    return node.op_type == "MatMul" and bool(weights) or "network.lower.words.weight" in weights
+
+
+@torch.no_grad()
+def export(network: Network, folder: Path) -> None:
+    def zeros(*shape: int, dtype: torch.dtype = torch.float32) -> Tensor:
+        return torch.zeros(1, *shape, dtype=dtype)
+
+    texts = {"tokens": zeros(TOKENS, dtype=torch.int32), "owners": zeros(TOKENS, dtype=torch.int32)}
+    write(LowerPart(network), texts, ["vectors"], folder / "lower.onnx")
+    positions = {
+        "vectors": zeros(POSITIONS, encoder.WIDTH),
+        "marks": zeros(POSITIONS, 4, dtype=torch.uint8),
+        "relations": zeros(POSITIONS, POSITIONS, dtype=torch.uint8),
+    }
+    write(UpperPart(network), positions, MEMORY, folder / "upper.onnx")
+    steps = {
+        "steps": zeros(BEAMS, 4, dtype=torch.int32),
+        "views": zeros(BEAMS, POSITIONS, dtype=torch.uint8),
+        "sight": torch.zeros(BEAMS, PAST + BEAMS),
+        "past": zeros(PAST, decoder.LAYERS * 2 * decoder.WIDTH),
+    }
+    memory = dict(zip(MEMORY, UpperPart(network)(*positions.values()), strict=True))
+    write(DecoderPart(network), steps | memory, ["scores", "state"], folder / "decoder.onnx")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("folder", type=Path)
+    options = parser.parse_args()
+    network = Network()
+    network.load_state_dict(torch.load(options.checkpoint)["weights"])
+    options.folder.mkdir(parents=True, exist_ok=True)
+    export(network.eval(), options.folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+"""Building blocks that train quickly on a CPU and export to plain ONNX."""
+
+import functools
+import random
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+DROPOUT = 0.1
+HIDDEN = -1e4  # added to the score of what must not be attended to
+
+
+class Linear(nn.Module):
+    """Keeps its weight as ONNX's MatMul wants it, so that the weight keeps its name through an export."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(inputs, outputs) * 0.5 / inputs**0.5)
+        self.bias = nn.Parameter(torch.zeros(outputs))
+
+    def forward(self, x: Tensor) -> Tensor:
+        if torch.jit.is_tracing():
+            return x @ self.weight + self.bias
+        return torch.addmm(self.bias, x.flatten(0, -2), self.weight).unflatten(0, x.shape[:-1])
+
+
+@functools.cache
+def _masks(dtype: torch.dtype) -> Tensor:
+    return ((torch.rand(1 << 23) >= DROPOUT) / (1 - DROPOUT)).to(dtype)
+
+
+class Dropout(nn.Module):
+    """Takes a random slice of one long mask. Drawing new masks costs as much as the matrix products."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            return x
+        masks = _masks(x.dtype)
+        start = random.randrange(len(masks) - x.numel())
+        return x * masks[start : start + x.numel()].view(x.shape)
+
+
+class FeedForward(nn.Module):
+    def __init__(self, width: int, inner: int) -> None:
+        super().__init__()
+        self.up, self.down = Linear(width, inner), Linear(inner, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.down(F.gelu(self.up(x)))
+
+
+def split_heads(x: Tensor, heads: int, size: int) -> Tensor:
+    """[batch, length, heads * size] to [batch, heads, length, size]."""
+    return x.reshape(1 if torch.jit.is_tracing() else len(x), -1, heads, size).transpose(1, 2)
+
+
+def join_heads(x: Tensor, width: int) -> Tensor:
+    return x.transpose(1, 2).reshape(1 if torch.jit.is_tracing() else len(x), -1, width)
+
+
+def one_hot(numbers: Tensor, count: int) -> Tensor:
+    """A number outside the range gives a row of zeros."""
+    dtype = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
+    return (numbers.unsqueeze(-1) == torch.arange(count, dtype=numbers.dtype)).to(dtype)

@@ -1,0 +1,144 @@
+// Package translate turns a question into ranked queries that the guard has passed and the backend has prepared.
+package translate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"askproxy/schema"
+	"askproxy/translate/link"
+	"askproxy/translate/rank"
+)
+
+// Model proposes plans. Its methods are called from many goroutines.
+type Model interface {
+	fmt.Stringer
+	Index(s *schema.Schema) *link.Index
+	// Propose computes on the calling thread alone. It returns no proposal for a question that it cannot read.
+	Propose(ctx context.Context, q *link.Question) ([]rank.Proposal, error)
+	Ranker() rank.Weights
+}
+
+// Options bound a Translator. A zero field takes its default.
+type Options struct {
+	Workers int // questions that the model works on at once; one for each core by default
+}
+
+// Translator answers questions about the databases of one server. It is safe for concurrent use.
+type Translator struct {
+	model   Model
+	catalog *schema.Catalog
+	workers *workers
+	cache   *cache
+}
+
+// New returns a Translator, whose workers run until the program ends.
+func New(model Model, options Options) *Translator {
+	if options.Workers == 0 {
+		options.Workers = runtime.GOMAXPROCS(0)
+	}
+	return &Translator{model, schema.NewCatalog(schema.Options{}), startWorkers(options.Workers), newCache()}
+}
+
+// Translate answers or declines a question. A *schema.Error is for the caller to see.
+func (t *Translator) Translate(ctx context.Context, conn schema.Conn, request Request) (*Answer, error) {
+	if err := request.check(); err != nil {
+		return nil, err
+	}
+	if answer := t.cache.recent(request); answer != nil {
+		return answer, nil
+	}
+	answer, err := t.translate(ctx, conn, request)
+	if errors.Is(err, errStale) {
+		t.Forget(request.Session)
+		if answer, err = t.translate(ctx, conn, request); errors.Is(err, errStale) {
+			return &Answer{Decline: notGranted}, nil
+		}
+	}
+	return answer, err
+}
+
+func (t *Translator) translate(ctx context.Context, conn schema.Conn, request Request) (*Answer, error) {
+	s, err := t.catalog.Load(ctx, conn, request.Session)
+	if err != nil {
+		return nil, err
+	}
+	r := t.cache.reading(request, s)
+	if r == nil {
+		if r, err = t.read(ctx, conn, request, s); err != nil {
+			return nil, err
+		}
+	}
+	passed, err := dryRun(ctx, conn, request, r.candidates)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := r.answer(ctx, conn, request, passed)
+	if err == nil {
+		t.cache.add(request, r, answer)
+	}
+	return answer, err
+}
+
+// reading is what the model makes of a question.
+type reading struct {
+	question   *link.Question
+	thread     []string
+	proposals  []rank.Proposal
+	candidates []*rank.Candidate
+	lookedUp   bool // it depends on rows that the schema does not hold
+}
+
+const (
+	// MaxEarlier is how many turns a follow-up builds on.
+	MaxEarlier = 3
+	// Past this probability of being incomplete, a question is read again after the earlier ones.
+	followsUp = 0.25
+)
+
+func (t *Translator) read(ctx context.Context, conn schema.Conn, request Request, s *schema.Schema) (*reading, error) {
+	r := &reading{thread: []string{request.Question}}
+	propose := func() error {
+		return t.workers.do(ctx, func() (err error) {
+			if last := len(r.thread) - 1; r.question == nil {
+				r.question = t.model.Index(s).Read(r.thread[last], r.thread[:last]...)
+			}
+			r.proposals, err = t.model.Propose(ctx, r.question)
+			r.candidates = t.model.Ranker().Rank(r.question, r.proposals, request.Session.SQLMode)
+			return err
+		})
+	}
+	if err := propose(); err != nil {
+		return nil, err
+	}
+	if r.incomplete() && len(request.Earlier) > 0 {
+		r = &reading{thread: append(shorten(request.Earlier), request.Question)}
+		if err := propose(); err != nil {
+			return nil, err
+		}
+	}
+	found, err := r.lookUp(ctx, conn, request.Session)
+	if found && err == nil {
+		err = propose()
+	}
+	return r, err
+}
+
+func (r *reading) incomplete() bool {
+	_, probability := rank.Refusal(r.proposals, "FOLLOW_UP")
+	return probability > followsUp
+}
+
+// shorten keeps the question that began a thread, which names its subject, and the latest turns.
+func shorten(earlier []string) []string {
+	return slices.Concat(earlier[:1], earlier[max(1, len(earlier)-MaxEarlier+1):])
+}
+
+// Forget drops what is known of the session's database, as after an error about a name or a right.
+func (t *Translator) Forget(session schema.Session) {
+	t.catalog.Forget(session)
+	t.cache.forget(session)
+}
