@@ -21,28 +21,25 @@ const (
 	uses    = 4
 )
 
-// Cursor is a partial plan, as the decoder sees it. It is immutable.
-type Cursor struct {
+// cursor is a partial plan, as the decoder sees it. It is immutable.
+type cursor struct {
 	in     *Input
 	state  *plan.State
-	choice int     // the last one
-	depth  int     // how many there have been
+	last   int     // choice
+	depth  int     // how many choices there have been
 	anchor int     // the position that pointers are related to: a span's first word, or else the last item
 	item   int     // the last item's position
 	used   []uint8 // for each position
 }
 
-// Begin returns the cursor of an empty plan.
-func (in *Input) Begin() Cursor {
+// begin returns the cursor of an empty plan.
+func (in *Input) begin() cursor {
 	nowhere := in.firstItem() - 1
-	return Cursor{in: in, state: plan.Begin(), choice: noWord, anchor: nowhere, item: nowhere, used: make([]uint8, len(in.Rows))}
+	return cursor{in: in, state: plan.Begin(), last: noWord, anchor: nowhere, item: nowhere, used: make([]uint8, len(in.Rows))}
 }
 
-// Choices is how many choices the network scores at each step.
-func (in *Input) Choices() int { return wordChoices + len(in.Rows) }
-
-// Choice returns the number of an action, or -1 if it points at an item that the input lacks.
-func (in *Input) Choice(a plan.Action) int {
+// choice returns the number of an action, or -1 if it points at an item that the input lacks.
+func (in *Input) choice(a plan.Action) int {
 	switch {
 	case a.Word != nil:
 		return a.Word.ID
@@ -65,24 +62,24 @@ func (in *Input) action(choice int) (plan.Action, bool) {
 	}
 }
 
-// Allows reports whether the grammar allows a choice next.
-func (c Cursor) Allows(choice int) bool {
+// allows reports whether the grammar allows a choice next.
+func (c cursor) allows(choice int) bool {
 	action, ok := c.in.action(choice)
 	return ok && c.state.Allows(action)
 }
 
-// Step is what the decoder is told of the next step: the last choice, the slot to fill, the word that the slot
+// step is what the decoder is told of the next step: the last choice, the slot to fill, the word that the slot
 // belongs to, and how many steps came before.
-func (c Cursor) Step() []int32 {
+func (c cursor) step() []int32 {
 	parent := noWord
 	if c.state.Parent != nil {
 		parent = c.state.Parent.ID
 	}
-	return []int32{int32(c.choice), int32(c.state.Slot), int32(parent), int32(c.depth)}
+	return []int32{int32(c.last), int32(c.state.Slot), int32(parent), int32(c.depth)}
 }
 
-// AppendView appends, for each position, its relation to the anchor and how far it is used.
-func (c Cursor) AppendView(view []uint8) []uint8 {
+// appendView appends, for each position, its relation to the anchor and how far it is used.
+func (c cursor) appendView(view []uint8) []uint8 {
 	relations := c.in.Relations[c.anchor*len(c.used):]
 	for position, use := range c.used {
 		view = append(view, relations[position]*uses+use)
@@ -90,11 +87,11 @@ func (c Cursor) AppendView(view []uint8) []uint8 {
 	return view
 }
 
-// Next returns the cursor after an allowed choice.
-func (c Cursor) Next(choice int) Cursor {
+// next returns the cursor after an allowed choice.
+func (c cursor) next(choice int) cursor {
 	action, _ := c.in.action(choice)
 	ended, position := c.state.Slot == plan.SpanEnd, choice-wordChoices
-	c.state, c.choice, c.depth = c.state.Next(action), choice, c.depth+1
+	c.state, c.last, c.depth = c.state.Next(action), choice, c.depth+1
 	switch {
 	case action.Word != nil:
 	case action.Table != nil:
@@ -112,7 +109,7 @@ func (c Cursor) Next(choice int) Cursor {
 	return c
 }
 
-func (c Cursor) touch(item link.Item) []uint8 {
+func (c cursor) touch(item link.Item) []uint8 {
 	used := slices.Clone(c.used)
 	for word, level := range c.in.question.Links[item] {
 		if used[word] == unused && (level == link.WholeName || level == link.PartName) {

@@ -20,7 +20,7 @@ import (
 // maxItems is how many tables and columns the network reads with a question.
 const maxItems = 110
 
-var search = beam.Options{Width: 5, MaxSteps: MaxSteps, Margin: 4}
+var search = beam.Options{Width: 5, MaxSteps: maxSteps, Margin: 4}
 
 // Model is a loaded network. It is safe for concurrent use.
 type Model struct {
@@ -91,7 +91,7 @@ func (m *Model) Propose(ctx context.Context, q *link.Question) ([]rank.Proposal,
 		return nil, err
 	}
 	var proposals []rank.Proposal
-	err = beam.Search(ctx, d, path{Cursor: in.Begin()}, search, func(s beam.Sequence) bool {
+	err = beam.Search(ctx, d, path{cursor: in.begin()}, search, func(s beam.Sequence) bool {
 		actions := make([]plan.Action, len(s.Choices))
 		for i, choice := range s.Choices {
 			actions[i], _ = in.action(choice)

@@ -75,7 +75,7 @@ type decoding struct {
 }
 
 type path struct {
-	Cursor
+	cursor
 	ancestors []int
 }
 
@@ -87,7 +87,7 @@ func (d *decoding) Scores(paths []path) ([][]float32, error) {
 	var views []uint8
 	sight := slices.Repeat([]float32{hidden}, count*seen)
 	for i, p := range paths {
-		steps, views = append(steps, p.Step()...), p.AppendView(views)
+		steps, views = append(steps, p.step()...), p.appendView(views)
 		sight[i*seen+d.latest+i] = 0
 		for _, ancestor := range p.ancestors {
 			sight[i*seen+ancestor] = 0
@@ -107,14 +107,14 @@ func (d *decoding) Scores(paths []path) ([][]float32, error) {
 	d.past = append(d.past, out[1].Data...)
 	scores := slices.Collect(slices.Chunk(out[0].Data, len(out[0].Data)/count))
 	for i, p := range paths {
-		logSoftmax(scores[i], p.Allows)
+		logSoftmax(scores[i], p.allows)
 	}
 	return scores, nil
 }
 
 // Next implements beam.Model.
 func (d *decoding) Next(p path, i, choice int) (path, bool) {
-	next := path{p.Cursor.Next(choice), append(slices.Clip(p.ancestors), d.latest+i)}
+	next := path{p.next(choice), append(slices.Clip(p.ancestors), d.latest+i)}
 	return next, next.state == nil
 }
 

@@ -10,8 +10,8 @@ import (
 //go:embed weights
 var builtIn embed.FS
 
-// MaxSteps is the length of the longest plan.
-const MaxSteps = 64
+// maxSteps is the length of the longest plan.
+const maxSteps = 64
 
 // BuiltInReader returns the Reader for the built-in encoder, without loading the network.
 func BuiltInReader() (*Reader, error) {

@@ -68,7 +68,7 @@ type mixer struct {
 	total  float64
 }
 
-func (m *mixer) next() (*lesson, error) {
+func (m *mixer) next() (*pointer.Example, error) {
 	point := m.dice.Float64() * m.total
 	d := m.decks[max(0, slices.IndexFunc(m.decks, func(d *deck) bool { point -= d.weight; return point < 0 }))]
 	for len(d.examples) > 0 {

@@ -12,15 +12,6 @@ import (
 	"askproxy/translate/pointer"
 )
 
-// lesson is one drawing of an example, as the network's batches.py reads it.
-type lesson struct {
-	*pointer.Input
-	Steps   []int32
-	Views   []uint8
-	Allowed []uint8 // for each step and choice
-	Choices []int32
-}
-
 // target returns the question and its plan.
 func (e example) target() (*link.Question, *plan.Node, error) {
 	q := e.db.index.Read(e.question, e.earlier...)
@@ -39,7 +30,7 @@ func (e example) target() (*link.Question, *plan.Node, error) {
 }
 
 // draw varies what the network is shown with an example: which other items, and which matches.
-func draw(reader *pointer.Reader, e example, dice *rand.Rand) (*lesson, error) {
+func draw(reader *pointer.Reader, e example, dice *rand.Rand) (*pointer.Example, error) {
 	q, root, err := e.target()
 	if err != nil {
 		return nil, err
@@ -65,7 +56,7 @@ func draw(reader *pointer.Reader, e example, dice *rand.Rand) (*lesson, error) {
 	case chance < 0.16 && e.sql != "" && len(e.earlier) == 0:
 		items, actions = withoutColumn(q, items, actions)
 	}
-	return teach(reader.Input(q, items), actions)
+	return reader.Input(q, items).Example(actions)
 }
 
 func unlink(q *link.Question, levels ...link.Level) {
@@ -96,26 +87,4 @@ func withoutColumn(q *link.Question, items []link.Item, actions []plan.Action) (
 		}
 	}
 	return items, actions
-}
-
-func teach(in *pointer.Input, actions []plan.Action) (*lesson, error) {
-	if len(actions) > pointer.MaxSteps {
-		return nil, errors.New("the plan is too long")
-	}
-	l, cursor := &lesson{Input: in}, in.Begin()
-	for _, action := range actions {
-		choice := in.Choice(action)
-		if choice < 0 || !cursor.Allows(choice) {
-			return nil, errors.New("the plan cannot be written from this input")
-		}
-		l.Steps, l.Views, l.Choices = append(l.Steps, cursor.Step()...), cursor.AppendView(l.Views), append(l.Choices, int32(choice))
-		row := make([]uint8, in.Choices())
-		for other := range row {
-			if cursor.Allows(other) {
-				row[other] = 1
-			}
-		}
-		l.Allowed, cursor = append(l.Allowed, row...), cursor.Next(choice)
-	}
-	return l, nil
 }

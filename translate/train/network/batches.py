@@ -17,7 +17,7 @@ from layers import HIDDEN
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-Lesson = dict[str, Any]
+Example = dict[str, Any]
 Text = dict[str, list[int]]
 
 
@@ -33,7 +33,7 @@ class Batch:
     choices: Tensor  # [batch, step]; -1 after the plan's end
 
 
-def read_shard(path: Path) -> list[Lesson]:
+def read_shard(path: Path) -> list[Example]:
     with gzip.open(path) as lines:
         return [json.loads(line) for line in lines]
 
@@ -42,13 +42,13 @@ def padding_for(lengths: list[int], dtype: torch.dtype) -> Tensor:
     return ((torch.arange(max(lengths)) >= torch.tensor(lengths)[:, None]) * HIDDEN).to(dtype)[:, None, None]
 
 
-def stack(lessons: Sequence[Lesson], field: str, rows: str) -> Tensor:
+def stack(examples: Sequence[Example], field: str, rows: str) -> Tensor:
     """Pads a field that has one row for each element of another. Go writes bytes in base64."""
     arrays = []
-    for lesson in lessons:
-        data = lesson[field]
+    for example in examples:
+        data = example[field]
         array = np.frombuffer(base64.b64decode(data), np.uint8) if isinstance(data, str) else np.array(data)
-        arrays.append(array.reshape(len(lesson[rows]), -1))
+        arrays.append(array.reshape(len(example[rows]), -1))
     out = np.zeros((len(arrays), *np.max([array.shape for array in arrays], 0)), arrays[0].dtype)
     for padded, array in zip(out, arrays, strict=True):
         padded[: array.shape[0], : array.shape[1]] = array
@@ -76,32 +76,32 @@ class Batcher:
                 vectors[i] = rows[: max(texts[i]["Owners"]) + 1].to(self.dtype, copy=True)
         return [vectors[i] for i in range(len(texts))]
 
-    def add_vectors(self, lessons: list[Lesson]) -> None:
+    def add_vectors(self, examples: list[Example]) -> None:
         def key(text: Text) -> tuple[int, ...]:
             return (*text["Tokens"], *text["Owners"])
 
-        new = {key(text): text for lesson in lessons for text in lesson["Texts"][1:] if key(text) not in self.tables}
+        new = {key(text): text for example in examples for text in example["Texts"][1:] if key(text) not in self.tables}
         self.tables.update(zip(new, self.encode(list(new.values())), strict=True))
-        for lesson, question in zip(lessons, self.encode([lesson["Texts"][0] for lesson in lessons]), strict=True):
-            every = torch.cat([question, *(self.tables[key(text)] for text in lesson["Texts"][1:])])
-            lesson["Vectors"] = every[lesson["Rows"]]
+        for example, question in zip(examples, self.encode([example["Texts"][0] for example in examples]), strict=True):
+            every = torch.cat([question, *(self.tables[key(text)] for text in example["Texts"][1:])])
+            example["Vectors"] = every[example["Rows"]]
 
-    def collate(self, lessons: Sequence[Lesson]) -> Batch:
+    def collate(self, examples: Sequence[Example]) -> Batch:
         return Batch(
-            vectors=pad_sequence([lesson["Vectors"] for lesson in lessons], True),
-            marks=stack(lessons, "Marks", "Rows"),
-            relations=stack(lessons, "Relations", "Rows"),
-            padding=padding_for([len(lesson["Rows"]) for lesson in lessons], self.dtype),
-            steps=stack(lessons, "Steps", "Choices"),
-            views=stack(lessons, "Views", "Choices"),
-            allowed=stack(lessons, "Allowed", "Choices").bool(),
-            choices=pad_sequence([torch.tensor(lesson["Choices"]) for lesson in lessons], True, -1),
+            vectors=pad_sequence([example["Vectors"] for example in examples], True),
+            marks=stack(examples, "Marks", "Rows"),
+            relations=stack(examples, "Relations", "Rows"),
+            padding=padding_for([len(example["Rows"]) for example in examples], self.dtype),
+            steps=stack(examples, "Steps", "Choices"),
+            views=stack(examples, "Views", "Choices"),
+            allowed=stack(examples, "Allowed", "Choices").bool(),
+            choices=pad_sequence([torch.tensor(example["Choices"]) for example in examples], True, -1),
         )
 
-    def batches(self, lessons: list[Lesson], size: int) -> Iterator[Batch]:
+    def batches(self, examples: list[Example], size: int) -> Iterator[Batch]:
         """Examples of like size go together, so that little is padding."""
-        self.add_vectors(lessons)
-        lessons.sort(key=lambda lesson: (len(lesson["Rows"]) // 4, len(lesson["Choices"])))
-        groups = list(itertools.batched(lessons, size))
+        self.add_vectors(examples)
+        examples.sort(key=lambda example: (len(example["Rows"]) // 4, len(example["Choices"])))
+        groups = list(itertools.batched(examples, size))
         random.shuffle(groups)
         return map(self.collate, groups)
