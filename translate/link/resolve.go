@@ -1,6 +1,7 @@
 package link
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,15 +33,19 @@ func (q *Question) Resolve(c *schema.Column, text string) (string, Match) {
 	if len(keys) == 0 {
 		return text, Unknown
 	}
-	for _, alias := range aliases[key] {
-		same = append(same, valuesIn(c, q.wholeValue[alias])...)
-	}
 	if person(c) {
 		// Williams is not William, and nobody is found by a likeness.
+		if i := slices.IndexFunc(same, func(value string) bool { return letters(value) == letters(text) }); i >= 0 {
+			return same[i], Same
+		}
 		return text, Unknown
+	}
+	for _, other := range append(slices.Clone(aliases[key]), strings.Join(keysOf(ampersands.Replace(schema.Fold(text))), "")) {
+		same = append(same, valuesIn(c, q.wholeValue[other])...)
 	}
 	holding := q.holding(c, keys)
 	same = append(same, filter(holding, func(value string) bool { return len(keysOf(value)) == len(keys) })...)
+	same = filter(same, func(value string) bool { return slices.Equal(signs(value), signs(text)) })
 	if len(same) > 0 && (c.Complete || !strings.ContainsAny(text, "0123456789")) {
 		return same[0], Same
 	}
@@ -48,13 +53,38 @@ func (q *Question) Resolve(c *schema.Column, text string) (string, Match) {
 	if !c.Complete {
 		return text, Unknown
 	}
-	if like := filter(c.Values, func(value string) bool { return q.resembles(text, keys, value) }); len(like) == 1 {
+	like := filter(c.Values, func(value string) bool {
+		coded := slices.ContainsFunc(aliases[key], func(alias string) bool { return isCode(value) && stands(value, []string{alias}) })
+		return coded || q.resembles(text, keys, value)
+	})
+	if len(like) == 1 {
 		return like[0], Loose
 	}
-	if len(holding) == 1 {
+	if len(holding) == 1 && len(keysOf(holding[0])) > len(keys) && negated(keysOf(holding[0])) == negated(keys) {
 		return holding[0], Partial
 	}
 	return text, Unknown
+}
+
+var (
+	ampersands = strings.NewReplacer(" and ", " ", "&", " and ")
+	sign       = regexp.MustCompile(`\d+|\+|\pL#|-$`)
+	negations  = setOf("not non no un never without")
+)
+
+// signs returns what tells apart values of the same letters: 10-20 from 1020, and C++ or A- from C and A.
+func signs(text string) []string {
+	found := sign.FindAllString(schema.Fold(text), -1)
+	slices.Sort(found)
+	return found
+}
+
+func negated(keys []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return negations[key] })
+}
+
+func letters(text string) string {
+	return strings.Join(strings.FieldsFunc(schema.Fold(text), func(r rune) bool { return !inWord(r) }), "")
 }
 
 // Found records a stored value that was looked up because the column's sample lacks it, and links it to its span.
@@ -77,44 +107,6 @@ func (q *Question) holding(c *schema.Column, keys []string) []string {
 		held := keysOf(value)
 		return !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(held, key) })
 	})
-}
-
-func (q *Question) resembles(text string, keys []string, value string) bool {
-	value = strings.TrimSpace(value)
-	if value == "" || schema.Fold(value[:1]) != keys[0][:1] || strings.ContainsAny(value, "0123456789") {
-		return false
-	}
-	held := keysOf(value)
-	typed, kept := strings.Join(keys, ""), strings.Join(held, "")
-	switch {
-	case len(kept) <= 4 && len(held) == 1 && (value == strings.ToUpper(value) || len(kept) == 1):
-		return strings.HasPrefix(typed, kept) || initials(keys) == kept || abbreviates(kept, typed)
-	case len(held) > 1 && initials(held) == typed:
-		return true
-	case len(keys) != len(held):
-		return false
-	}
-	changed := 0
-	for i, word := range slices.DeleteFunc(split(text), func(w Word) bool { return w.key == "" }) {
-		if keys[i] == held[i] {
-			continue
-		}
-		inflected := word.Text == text[word.Start:word.End] && stem(word.Text) == stem(held[i])
-		if changed++; !inflected && (q.isWord(word.Text) || !slip(keys[i], held[i])) {
-			return false
-		}
-	}
-	return changed == 1
-}
-
-func initials(words []string) string {
-	var letters []byte
-	for _, word := range words {
-		if word != "of" && word != "the" && word != "and" {
-			letters = append(letters, word[0])
-		}
-	}
-	return string(letters)
 }
 
 var (

@@ -43,8 +43,10 @@ func (s *scope) condition(n *Node) expr {
 		return combine("AND", s.allConditions(n.Args)...)
 	case n.in(predicate):
 		return s.related(n)
+	case n.Args[0].is("LIST"):
+		return s.fail("a list can be shown, but not tested")
 	case n.is("BETWEEN"):
-		return combine("AND", s.condition(node(">=", n.Args[0], n.Args[1])), s.condition(node("<=", n.Args[0], n.Args[2])))
+		return combine("AND", s.allConditions([]*Node{node(">=", n.Args[0], n.Args[1]), node("<=", n.Args[0], n.Args[2])})...)
 	case n.constant() && !n.Args[0].is("SUB"):
 		return s.fail("a condition needs a column")
 	case len(n.Args) == 1:

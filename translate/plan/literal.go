@@ -191,6 +191,9 @@ var likeEscapes = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
 func (s *scope) like(w *Word, subject expr, span link.Span) expr {
 	typed := s.q.Quote(s.trimmed(span))
+	if subject.kind != schema.Text && subject.kind != schema.Flag && strings.Trim(typed, "0123456789.:- ") != "" {
+		return s.fail("%s cannot hold %q", subject.english, typed)
+	}
 	match := link.Unknown
 	if subject.column != nil && len(s.q.Holding(subject.column, typed)) > 0 {
 		match = link.Same

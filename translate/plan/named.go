@@ -12,7 +12,9 @@ func (s *scope) named(w *Word, t *schema.Table, span link.Span) expr {
 	span = s.trimmed(span)
 	numbered := len(t.Primary) == 1 && (len(t.Label) == 0 || span.First == span.Last && s.q.Words[span.First].Number)
 	keyed := len(t.Primary) == 1 && s.knows(t.Primary[0], span)
-	switch {
+	switch c := s.otherName(t, span); {
+	case c != nil && !keyed:
+		return s.againstSpan(w, &Node{Item: link.Of(c)}, span)
 	case (numbered || keyed) && !slices.ContainsFunc(t.Label, func(c *schema.Column) bool { return s.knows(c, span) }):
 		return s.againstSpan(w, &Node{Item: link.Of(t.Primary[0])}, span)
 	case len(t.Label) == 0:
@@ -39,6 +41,26 @@ func (s *scope) named(w *Word, t *schema.Table, span link.Span) expr {
 		e.sql = "NOT (" + e.sql + ")"
 	}
 	return e
+}
+
+// otherName returns the one column outside a table's label that holds a span, such as an email address or a serial
+// number, or nil. A name that a sample lacks may still be in the label, so then the column must identify its row.
+func (s *scope) otherName(t *schema.Table, span link.Span) *schema.Column {
+	inLabel := slices.ContainsFunc(t.Label, func(c *schema.Column) bool {
+		_, match := s.q.Resolve(c, s.q.Quote(span))
+		return match != link.Unknown
+	})
+	if inLabel || len(t.Label) > 1 && s.knownName(t, span) || span.First == span.Last && s.q.Words[span.First].Number {
+		return nil
+	}
+	sampled := slices.ContainsFunc(t.Label, func(c *schema.Column) bool { return !c.Complete })
+	holders := slices.DeleteFunc(slices.Clone(t.Columns), func(c *schema.Column) bool {
+		return c.Kind != schema.Text || sampled && !c.Identifies() || !s.knows(c, span)
+	})
+	if len(holders) != 1 {
+		return nil
+	}
+	return holders[0]
 }
 
 func (s *scope) knows(c *schema.Column, span link.Span) bool {

@@ -118,7 +118,7 @@ func (r *renderer) query(n *Node, use purpose) query {
 	for operator := end.Word; !end.is("END"); end = n.Args[len(n.Args)-1] {
 		n = end.Args[0]
 		next := r.operand(n, use)
-		if end.Word != operator || len(next.outputs) != len(whole.outputs) {
+		if end.Word != operator || !slices.EqualFunc(next.outputs, whole.outputs, alike) {
 			r.fail("the sides of a set operation do not match")
 		}
 		whole.sql += " " + operator.Name + " " + next.sql
@@ -127,6 +127,12 @@ func (r *renderer) query(n *Node, use purpose) query {
 	}
 	whole.limited, whole.single = true, false
 	return whole
+}
+
+// alike reports whether two values can share a column. Text that the server composes has the connection's collation,
+// which it may refuse to mix with a stored column's.
+func alike(a, b expr) bool {
+	return a.kind != schema.Text || b.kind != schema.Text || (a.column == nil) == (b.column == nil)
 }
 
 func (r *renderer) operand(n *Node, use purpose) query {

@@ -87,6 +87,9 @@ func (s *scope) results(n *Node, use purpose, grouped bool) *results {
 	if limit := n.clauses("LIMIT"); len(limit) > 0 {
 		out.limit = s.count(limit[0])
 	}
+	if out.regroup && slices.ContainsFunc(outputs, func(n *Node) bool { return n.constant() || !matchable(n) }) {
+		s.fail("these distinct rows cannot be sorted by what is not shown")
+	}
 	if len(out.per) > 0 && (len(out.order) == 0 || out.distinct && !grouped && out.regroup) {
 		s.fail("PER needs an order of whole rows")
 	}
@@ -107,7 +110,7 @@ func (s *scope) sort(n *Node, out *results, grouped, show bool) {
 		if c.is("DESC") {
 			direction, extreme = " DESC", "MAX("
 		}
-		if c.Args[0].constant() || key.kind == schema.Opaque || key.window && n.has("PER") || s.groups != nil && c.depth() == 1 {
+		if c.Args[0].constant() || key.kind == schema.Opaque || key.window && n.has("PER") || s.groups != nil && c.depth() < 2 && !out.shows(key) {
 			s.fail("rows cannot be sorted by %s", key.english)
 		}
 		loose := !key.aggregated && (!out.shows(key) || key.order != "")

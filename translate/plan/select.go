@@ -109,6 +109,9 @@ func (s *scope) split(n *Node) (byRows, byGroups []*Node) {
 // arrange settles what the groups are, and whether the joins repeat rows that an aggregate must take once.
 func (s *scope) arrange(n *Node, use purpose, grouped bool) {
 	for _, key := range s.keyNodes(n, grouped) {
+		if !matchable(key) {
+			s.fail("rows cannot be grouped by %s", s.value(key).english)
+		}
 		s.keys = append(s.keys, s.spread(key, use, true)...)
 		if key.isTable() || key.Column != nil && key.Column.Identifies() {
 			s.fixed = appendNew(s.fixed, key.Table)
@@ -117,6 +120,14 @@ func (s *scope) arrange(n *Node, use purpose, grouped bool) {
 	if !s.apart && n.holds(func(n *Node) bool { return s.inflated(n) != nil }) {
 		s.rows = &layer{alias: "joined"}
 	}
+}
+
+// matchable reports whether the servers see that an output is the same as a group key. They do not for one with a
+// subquery, nor does MariaDB for one that mixes a view's column with a table's.
+func matchable(key *Node) bool {
+	tables := mentions(key, nil)
+	mixed := len(tables) > 1 && slices.ContainsFunc(tables, func(t *schema.Table) bool { return t.View })
+	return !mixed && !key.holds(func(n *Node) bool { return n.is("SUB") })
 }
 
 // keyNodes returns what a query is grouped by: GROUP, PER, and whatever is shown or tested beside an aggregate.

@@ -39,6 +39,8 @@ INSERT INTO orders VALUES
   (4, 2, 3, 'on_hold', 80, '2024-03-02 11:00:00', '2024-03-09', NULL),
   (5, 3, 3, 'shipped', 120, '2024-03-31 09:00:00', '2024-04-05', '2024-04-01 16:00'),
   (6, 3, 2, 'open', 30, '2024-06-15 12:00:00', '2024-06-20', NULL);
+ALTER TABLE orders ADD tracking VARCHAR(10);
+UPDATE orders SET tracking = CONCAT('SO-', id + 4);
 
 CREATE TABLE order_lines (
   order_id INT, line INT, product_id INT NOT NULL, quantity INT NOT NULL, unit_price DECIMAL(8,2) NOT NULL,
