@@ -93,6 +93,8 @@ func TestTranslatorFailuresLeaveTheConnectionUsable(t *testing.T) {
 		{"ASK", 1065, "empty"},
 		{"ASK '';", 1065, "empty"},
 		{"ASK " + strings.Repeat("long ", 400_000), 1210, "too long"},
+		{"ASK " + strings.Repeat("long ", 2_000_000), 1210, "8 MB"},
+		{"ASK " + strings.Repeat("long ", 4_000_000), 1210, "8 MB"},
 		{"ASK panic", 1105, "bug"},
 		{"ASK no runtime", 1105, "libonnxruntime.so is missing"},
 		{"ASK caf\xe9", 1300, "SET NAMES"},
@@ -103,7 +105,6 @@ func TestTranslatorFailuresLeaveTheConnectionUsable(t *testing.T) {
 		c.fails(test.query, test.code, test.part)
 		c.want("ASK how many customers", "3")
 	}
-	c.fails("ASK "+strings.Repeat("long ", 2_000_000), 1153, "8 MB")
 }
 
 func TestStaleAnswerIsTranslatedAgain(t *testing.T) {

@@ -98,9 +98,9 @@ func (c *connection) encryptPassword(password, keyRequest []byte) ([]byte, error
 	return nil, newError(mysql.ER_HANDSHAKE_ERROR, "askproxy's backend has neither TLS nor an RSA key to protect the password")
 }
 
-// abandonLogin finishes a login that no client will, after the greeting.
-func abandonLogin(backend *wire.Conn) {
-	failLogin(backend, wire.PasswordlessLogin("askproxy_no_login").Payload(backend.Secure()))
+// abandonLogin finishes a login that no client will, after the greeting. Nothing of the client's but its capabilities is sent.
+func abandonLogin(backend *wire.Conn, begun wire.Login) {
+	failLogin(backend, begun.Passwordless("askproxy_no_login").Payload(backend.Secure()))
 }
 
 // failLogin answers the backend until it gives its verdict. A refused login costs nothing, but one that is broken off

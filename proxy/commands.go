@@ -2,7 +2,9 @@ package proxy
 
 import (
 	"context"
+	"errors"
 	"io"
+	"time"
 
 	"github.com/go-mysql-org/go-mysql/mysql"
 
@@ -28,7 +30,8 @@ type commandSide struct {
 // It goes on reading while a task runs, so that a client that leaves cancels its work.
 func (c *connection) relayCommands() {
 	side := commandSide{connection: c}
-	for c.client.Fill() == nil {
+	// A client may have sent its first commands along with its login.
+	for isReady := len(c.client.Buffered()) > 0; isReady || c.client.Fill() == nil; isReady = false {
 		if !side.awaitTask() || !side.relayBuffered() {
 			// The reply side ends the connection, after any last word from the backend.
 			<-c.ctx.Done()
@@ -37,13 +40,19 @@ func (c *connection) relayCommands() {
 	}
 }
 
+// awaitTask holds back the commands that came behind a task. Those hide the end of the client's stream from a read.
 func (s *commandSide) awaitTask() bool {
-	if s.taskIsOpen {
+	const patience = 250 * time.Millisecond
+	for s.taskIsOpen {
 		select {
 		case <-s.taskDone:
 			s.taskIsOpen = false
 		case <-s.ctx.Done():
 			return false
+		case <-time.After(patience):
+			if s.client.HasHungUp() {
+				s.cancel()
+			}
 		}
 	}
 	return true
@@ -116,13 +125,27 @@ func (s *commandSide) handOver(stop *detour) {
 		s.submit(func(context.Context) error { return s.restoreSettings() })
 		return
 	}
+	s.submit(s.readTask(stop))
+}
+
+func (s *commandSide) readTask(stop *detour) task {
+	isPrepare := wire.Command(s.client.Buffered()[wire.HeaderSize:]) == mysql.COM_STMT_PREPARE
 	s.client.Seq = 0
 	command, err := s.client.ReadPacket(maxOwnCommand)
-	s.submit(func(ctx context.Context) error {
-		if err != nil {
-			s.lost = finalError{newError(mysql.ER_NET_PACKET_TOO_LARGE, "An ASK statement may be at most %d MB long", maxOwnCommand>>20)}
-			return s.lost
+	if err == nil {
+		return func(ctx context.Context) error { return stop.answer(ctx, command) }
+	}
+	if errors.Is(err, wire.ErrTooLarge) && s.client.SkipPacket() == nil {
+		return func(context.Context) error {
+			if s.diagnostics = new(diagnostics); isPrepare {
+				s.lastPrepared = failedPrepare
+			}
+			// Not 1153, after which drivers drop the connection.
+			return newError(mysql.ER_WRONG_ARGUMENTS, "An ASK statement may be at most %d MB long", maxOwnCommand>>20)
 		}
-		return stop.answer(ctx, command)
-	})
+	}
+	return func(context.Context) error {
+		s.lost = finalError{newError(mysql.ER_NET_PACKETS_OUT_OF_ORDER, "askproxy got a broken packet")}
+		return s.lost
+	}
 }

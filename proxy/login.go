@@ -35,12 +35,15 @@ func (c *connection) login(ctx context.Context) error {
 	_ = c.client.SetDeadline(deadline)
 
 	login, err := c.greetClient(deadline)
-	if err == nil && c.client.Secure() && c.greeting.Capabilities.Has(wire.TLS) {
-		err = c.secureBackend(login)
-	}
 	if err != nil {
-		abandonLogin(c.backend)
+		abandonLogin(c.backend, wire.BasicLogin())
 		return err
+	}
+	if c.client.Secure() && c.greeting.Capabilities.Has(wire.TLS) {
+		if err := c.secureBackend(login); err != nil {
+			abandonLogin(c.backend, login)
+			return err
+		}
 	}
 	c.capabilities, c.nonce = login.Capabilities, c.greeting.Nonce
 	if err := c.backend.WritePackets(login.Payload(c.backend.Secure())); err != nil {

@@ -20,7 +20,10 @@ import (
 	"askproxy/translate"
 )
 
-func TestMain(m *testing.M) { dbserver.Main(m) }
+func TestMain(m *testing.M) {
+	dbserver.Main(m)
+	stopTunedServer()
+}
 
 const shop = `
 CREATE TABLE customers (id INT PRIMARY KEY, name VARCHAR(40), city VARCHAR(40));
@@ -113,6 +116,12 @@ func (s *script) last() translate.Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.requests[len(s.requests)-1]
+}
+
+func (s *script) wasAsked() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.requests) > 0
 }
 
 // rig is a proxy in front of a database of its own.
@@ -212,6 +221,10 @@ type client struct {
 func (r *rig) tryConnect(account, parameters string) (*client, error) {
 	config := must(driver.ParseDSN(fmt.Sprintf("%s@tcp(%s)/%s?%s", account, r.addr, r.database, parameters)))
 	config.Logger = &driver.NopLogger{}
+	return r.tryConfig(config)
+}
+
+func (r *rig) tryConfig(config *driver.Config) (*client, error) {
 	c := &client{t: r.t, db: sql.OpenDB(must(driver.NewConnector(config)))}
 	var err error
 	if c.Conn, err = c.db.Conn(context.Background()); err != nil {
@@ -333,7 +346,7 @@ func check(err error) {
 
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("never happened:", what)
 		}
@@ -346,4 +359,9 @@ func (r *rig) awaitRunning(text string) {
 	eventually(r.t, text, func() bool {
 		return r.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE db = ? AND info LIKE ?", r.database, text+"%") != "0"
 	})
+}
+
+func (r *rig) awaitNoClients() {
+	r.t.Helper()
+	eventually(r.t, "the proxy lets go of its clients", func() bool { return r.Connections() == 0 })
 }

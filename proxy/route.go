@@ -28,6 +28,9 @@ func (c *connection) route(payload []byte) *detour {
 		return nil
 	case mysql.COM_QUERY, mysql.COM_STMT_PREPARE:
 		class = statement.Classify(c.capabilities.QueryText(payload))
+		if class == statement.Select && len(payload) == maxInspected {
+			class = statement.Other // more statements may follow in the part that is not seen
+		}
 	}
 	if stop := c.ownDetour(payload, class); stop != nil {
 		return stop

@@ -140,7 +140,7 @@ func (s *Server) Ready(ctx context.Context) error {
 		return err
 	}
 	defer backend.Release()
-	abandonLogin(backend)
+	abandonLogin(backend, wire.BasicLogin())
 	return backend.Close()
 }
 

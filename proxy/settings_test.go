@@ -32,11 +32,15 @@ var sampling = before(func(ctx context.Context, conn schema.Conn, _ translate.Re
 	return err
 })
 
-func (r *rig) variablesQuery() string {
-	names := mysqlVariables
+func (r *rig) variables() settings {
 	if r.backend.MariaDB {
-		names = mariaDBVariables
+		return mariaDBVariables
 	}
+	return mysqlVariables
+}
+
+func (r *rig) variablesQuery() string {
+	names := r.variables()
 	return "SELECT @@character_set_connection, @@max_join_size, @@" + strings.Join(names[:], ", @@") + " LIMIT 1"
 }
 
@@ -184,16 +188,7 @@ func TestRepeatedQuestionCostsOneStatement(t *testing.T) {
 }
 
 func TestTimeLimit(t *testing.T) {
-	r := newRig(t, thousand(), before(func(ctx context.Context, conn schema.Conn, request translate.Request) (err error) {
-		switch request.Question {
-		case "think":
-			<-ctx.Done()
-			err = ctx.Err()
-		case "probe":
-			_, _ = conn.Query(ctx, endless)
-		}
-		return err
-	}))
+	r := newRig(t, thousand(), newThinker().option)
 	c := r.connect("root", "ask_timeout_ms=300")
 	for _, question := range []string{"think", "probe", endless} {
 		c.fails("ASK "+question, 3024, "ask_timeout_ms")

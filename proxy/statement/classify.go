@@ -3,6 +3,10 @@ package statement
 import (
 	"bytes"
 	"math"
+	"slices"
+	"unicode/utf8"
+
+	"askproxy/proxy/charset"
 )
 
 // Class is what the relay must know of a statement before it lets it pass.
@@ -56,13 +60,25 @@ func mentionsAsk(text []byte) bool {
 	return false
 }
 
+var (
+	quotings  = [...]Dialect{{}, {NoBackslashEscapes: true}, {ANSIQuotes: true}}
+	leadBytes = [...]func(byte) bool{nil, charset.Named("gbk").IsLeadByte, charset.Named("sjis").IsLeadByte}
+)
+
+// isOwnInSomeDialect tries only the dialects that can disagree on where the tokens of this text are.
 func isOwnInSomeDialect(text []byte) bool {
-	for _, dialect := range [...]Dialect{{}, {NoBackslashEscapes: true}, {ANSIQuotes: true}} {
-		if parsed, err := Parse(text, dialect); parsed != nil || err != nil {
-			return true
-		}
-		if bytes.IndexByte(text, '\\') < 0 {
-			break // the dialects agree on where the tokens are
+	dialects, leads := quotings[:], leadBytes[:]
+	if bytes.IndexByte(text, '\\') < 0 {
+		dialects = dialects[:1]
+	}
+	if !slices.ContainsFunc(text, func(b byte) bool { return b >= utf8.RuneSelf }) {
+		leads = leads[:1]
+	}
+	for _, dialect := range dialects {
+		for _, dialect.IsLeadByte = range leads {
+			if parsed, err := Parse(text, dialect); parsed != nil || err != nil {
+				return true
+			}
 		}
 	}
 	return false

@@ -99,7 +99,8 @@ func (l *lexer) skipQuoted() tokenKind {
 
 // width returns how many bytes at i must be passed together.
 func (l *lexer) width(i int) int {
-	if l.IsLeadByte != nil && l.IsLeadByte(l.text[i]) && i+1 < len(l.text) {
+	const firstTrailByte = 0x40 // but for GB18030's digits, which may as well stand alone
+	if l.IsLeadByte != nil && l.IsLeadByte(l.text[i]) && i+1 < len(l.text) && l.text[i+1] >= firstTrailByte {
 		return 2
 	}
 	return 1

@@ -111,8 +111,10 @@ func (t Table) With(answers []string, dialect Dialect) string {
 func keepingOrder(sql string, dialect Dialect) string {
 	l := lexer{Dialect: dialect, text: []byte(sql)}
 	depth, end, ordered, limited := 0, 0, false, false
-	for t := l.next(); t.kind != endOfText && !l.is(t, ";"); t = l.next() {
+	var previous token
+	for t := l.next(); t.kind != endOfText && !l.is(t, ";"); previous, t = t, l.next() {
 		switch {
+		case t.kind == word && l.is(previous, "."): // a name
 		case l.is(t, "("):
 			depth++
 		case l.is(t, ")"):

@@ -55,6 +55,12 @@ func (c *Conn) StartTLS(side func(net.Conn, *tls.Config) *tls.Conn, config *tls.
 // Secure reports whether TLS has been started.
 func (c *Conn) Secure() bool { return c.stream != io.ReadWriter(c.socket) }
 
+// HasHungUp reports whether the peer has closed its end, even if some of what it sent is still unread.
+func (c *Conn) HasHungUp() (gone bool) {
+	err := c.socket.raw.Control(func(fd uintptr) { gone = hasHungUp(int(fd)) })
+	return gone || err != nil
+}
+
 // Buffered returns the bytes that have been read and not discarded. They are valid until the next read.
 func (c *Conn) Buffered() []byte {
 	if c.buffer == nil {

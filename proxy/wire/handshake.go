@@ -124,14 +124,30 @@ func ParseLogin(payload []byte, offered Capabilities) (Login, error) {
 	return Login{Capabilities: c, payload: payload}, d.err()
 }
 
-// PasswordlessLogin returns a well-formed login for a user with no password.
-func PasswordlessLogin(user string) Login {
+// BasicLogin returns the fixed part of a login with the fewest capabilities, for Passwordless to complete.
+func BasicLogin() Login {
 	const c = notMariaDB | protocol41 | secureConnection | pluginAuth
 	payload := make([]byte, TLSRequestSize)
 	binary.LittleEndian.PutUint32(payload, uint32(c))
 	binary.LittleEndian.PutUint32(payload[4:], MaxPayload)
 	payload[8] = 45 // utf8mb4_general_ci
-	return Login{Capabilities: c, payload: append(payload, user+"\x00\x00"+mysql.AUTH_NATIVE_PASSWORD+"\x00"...)}
+	return Login{Capabilities: c, payload: payload}
+}
+
+// Passwordless returns a well-formed login for another user, with no password, database or attributes.
+// It keeps the capabilities, because MySQL reads a login by those of the request for TLS that came before it.
+func (l Login) Passwordless(user string) Login {
+	l.payload = append(bytes.Clone(l.payload[:TLSRequestSize]), user+"\x00\x00"...)
+	if l.Capabilities.Has(withDatabase) {
+		l.payload = append(l.payload, 0)
+	}
+	if l.Capabilities.Has(pluginAuth) {
+		l.payload = append(l.payload, mysql.AUTH_NATIVE_PASSWORD+"\x00"...)
+	}
+	if l.Capabilities.Has(connectAttrs) {
+		l.payload = append(l.payload, 0)
+	}
+	return l
 }
 
 // Payload returns the login as the backend is to get it: without compression, and with or without TLS.

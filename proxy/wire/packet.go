@@ -28,23 +28,15 @@ func Header(b []byte) (size int, seq byte) {
 }
 
 // ReadPacket returns a copy of the next payload, joined if it spans packets, and refuses one longer than limit.
+// After ErrTooLarge, SkipPacket passes the rest of it.
 func (c *Conn) ReadPacket(limit int) ([]byte, error) {
 	var payload []byte
 	for {
-		header, err := c.Peek(HeaderSize)
+		have := len(payload)
+		size, err := c.readHeader(limit - have)
 		if err != nil {
 			return nil, err
 		}
-		size, seq := Header(header)
-		if seq != c.Seq {
-			return nil, ErrMalformed
-		}
-		c.Seq++
-		have := len(payload)
-		if have+size > limit {
-			return nil, ErrTooLarge
-		}
-		c.Discard(HeaderSize)
 		payload = slices.Grow(payload, size)[:have+size]
 		if _, err := io.ReadFull(c, payload[have:]); err != nil {
 			return nil, err
@@ -53,6 +45,34 @@ func (c *Conn) ReadPacket(limit int) ([]byte, error) {
 			return payload, nil
 		}
 	}
+}
+
+// SkipPacket passes the next payload without keeping it.
+func (c *Conn) SkipPacket() (err error) {
+	for size := MaxPayload; size == MaxPayload && err == nil; {
+		if size, err = c.readHeader(MaxPayload); err == nil {
+			_, err = io.CopyN(io.Discard, c, int64(size))
+		}
+	}
+	return err
+}
+
+// readHeader leaves in place a header that it refuses.
+func (c *Conn) readHeader(limit int) (size int, err error) {
+	header, err := c.Peek(HeaderSize)
+	if err != nil {
+		return 0, err
+	}
+	size, seq := Header(header)
+	switch {
+	case seq != c.Seq:
+		return 0, ErrMalformed
+	case size > limit:
+		return 0, ErrTooLarge
+	}
+	c.Seq++
+	c.Discard(HeaderSize)
+	return size, nil
 }
 
 // Frame puts headers on payloads, numbered from seq, and returns the number that comes next.

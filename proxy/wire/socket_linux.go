@@ -30,3 +30,8 @@ func send(fd int, p []byte) (int, error) {
 	}
 	return int(n), nil
 }
+
+func hasHungUp(fd int) bool {
+	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLRDHUP}}, 0)
+	return n > 0
+}
