@@ -180,7 +180,7 @@ func (s *sentence) window(i int) term {
 	switch {
 	case multiples[s.word(j)].n > 0:
 		n, u, end = int(multiples[s.word(j)].n), multiples[s.word(j)].u, j+1
-	case s.is(j, "week", "year") && s.is(j-1, "past", "trailing", "rolling"):
+	case s.is(j, "week", "month", "year") && (s.is(j-1, "past", "trailing", "rolling") || s.withinTheLast(i)):
 		n, u, end = 1, units[s.word(j)], j+1
 	}
 	switch {
@@ -194,6 +194,11 @@ func (s *sentence) window(i int) term {
 		return term{period: trailing(n, u), end: end}
 	}
 	return term{period: leading(n, u), end: end}
+}
+
+// withinTheLast tells "in the last month", which ends today, from "last month" and "in the last month of 2024".
+func (s *sentence) withinTheLast(i int) bool {
+	return s.is(i, "last") && s.is(i-1, "the") && s.is(i-2, "in", "over", "within", "during") && !s.is(i+2, "of", "in")
 }
 
 // duration reads "30 days", "30 days ago" or "30 days from now".

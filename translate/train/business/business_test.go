@@ -1,6 +1,7 @@
 package business
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -28,11 +29,35 @@ func generate(t *testing.T, seed uint64, rounds, questions int) []Database {
 	return databases
 }
 
-// Each database is asked enough questions to go through all of its domain's written ones.
+// everyQuestion returns each written question that the database answers, and some composed ones.
+func everyQuestion(t *testing.T, db *database) []Example {
+	t.Helper()
+	const composed = 40
+	asks := slices.Repeat([]func() (draft, error){db.askWritten}, len(filter(db.questions, db.answers)))
+	var examples []Example
+	for _, ask := range append(asks, slices.Repeat([]func() (draft, error){db.compose}, composed)...) {
+		d, err := ask()
+		if err != nil {
+			t.Fatal(err)
+		}
+		e, err := db.finish(d)
+		if err != nil {
+			t.Fatal(err)
+		}
+		examples = append(examples, e)
+	}
+	return examples
+}
+
 func TestEveryPlanRuns(t *testing.T) {
-	for _, d := range generate(t, 1, 1, 200) {
-		t.Run(d.Name, func(t *testing.T) {
-			_, pool := dbserver.Shared(t).DB(t, d.Script)
+	src, err := load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, d := range src.domains {
+		t.Run(d.name, func(t *testing.T) {
+			varied := vary(d, src, dice{rand.New(rand.NewPCG(1, uint64(len(d.text))))})
+			_, pool := dbserver.Shared(t).DB(t, varied.script())
 			conn, err := pool.Conn(t.Context())
 			if err != nil {
 				t.Fatal(err)
@@ -50,7 +75,7 @@ func TestEveryPlanRuns(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, e := range d.Examples {
+			for _, e := range everyQuestion(t, varied) {
 				if err := run(t, db, link.IndexOf(s, func(string) bool { return true }), e); err != nil {
 					t.Errorf("%v\t%q %s\t%s", err, e.Earlier, e.Question, e.Plan)
 				}
