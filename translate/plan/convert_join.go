@@ -179,3 +179,16 @@ func sameRows(got, want schema.Join) bool {
 	}
 	return true
 }
+
+// withoutIdleParents leaves out of a join the unmentioned tables that every row is sure to have one row of.
+func withoutIdleParents(join schema.Join, mentioned []*schema.Table) schema.Join {
+	for i, key := range join.Keys {
+		parent, others := key.Parent(), slices.Concat(join.Keys[:i], join.Keys[i+1:])
+		sure := !key.Inferred && !slices.ContainsFunc(key.From, func(c *schema.Column) bool { return c.Nullable })
+		if sure && !slices.Contains(mentioned, parent) && len(reach(others, parent)) == 1 {
+			tables := slices.DeleteFunc(slices.Clone(join.Tables), func(t *schema.Table) bool { return t == parent })
+			return withoutIdleParents(schema.Join{Tables: tables, Keys: others}, mentioned)
+		}
+	}
+	return join
+}

@@ -177,7 +177,7 @@ func (d *draft) finish() *Node {
 	n := d.group()
 	n.add("END")
 	d.checkRoles(n)
-	n.Args = append(n.Args, d.joinClauses(mentions(n, nil), d.join)...)
+	n.Args = append(n.Args, d.joinClauses(mentions(n, nil), withoutIdleParents(d.join, mentions(n, nil)))...)
 	// Bare totals of different tables would each be taken alone.
 	if len(n.Args) == len(d.fields)+1 && len(d.plain()) == 0 && len(d.join.Tables) > 1 && separateTotals(n) {
 		n.add("FROM", tableNode(d.join.Tables[len(d.join.Tables)-1]))

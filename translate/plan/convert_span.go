@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -113,14 +114,17 @@ func (c *converter) numbers(value *big.Rat, arithmetic bool) []link.Span {
 // maxNamingWords is how many more words than a stored value has may name it: "United States of America" for USA.
 const maxNamingWords = 3
 
+var sexes = regexp.MustCompile(`(?i)^((fe)?males?|m[ae]n)$`)
+
 // naming returns the spans that resolve most surely to a stored value. A likeness counts only where one text has it.
 func (c *converter) naming(column *schema.Column, value string) []link.Span {
 	var spans []link.Span
 	best, longest := link.Partial, 2*len(strings.Fields(value))+maxNamingWords
+	telling := func(i int) bool { return c.q.Words[i].Content() || c.q.Quote(link.Span{First: i, Last: i}) == "US" }
 	for first := range c.q.Words {
 		for last := first; last < min(first+longest, len(c.q.Words)); last++ {
 			span := link.Span{First: first, Last: last}
-			if !c.q.Words[first].Content() || !c.q.Words[last].Content() {
+			if !telling(first) || !telling(last) {
 				continue
 			}
 			stored, match := c.q.Resolve(column, c.q.Quote(span))
@@ -140,6 +144,8 @@ func (c *converter) naming(column *schema.Column, value string) []link.Span {
 	if best >= link.Same {
 		return spans
 	}
+	// Any word that begins with F resembles that code.
+	spans = preferring(spans, func(s link.Span) bool { return sexes.MatchString(c.q.Quote(s)) })
 	spans = slices.DeleteFunc(spans, func(s link.Span) bool { return s.First == s.Last && c.q.Words[s.First].Level == link.WholeName })
 	if slices.ContainsFunc(spans, func(s link.Span) bool { return !strings.EqualFold(c.q.Quote(s), c.q.Quote(spans[0])) }) {
 		return nil
