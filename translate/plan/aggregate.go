@@ -105,7 +105,7 @@ func (s *scope) grain(arg *Node) *schema.Table {
 // inflated returns the table whose rows the joins would put into an aggregate more than once, or nil.
 func (s *scope) inflated(n *Node) *schema.Table {
 	counts := n.is("SUM") || n.is("AVG") || n.is("COUNT") && !n.Args[0].isTable() && !n.Args[0].is("VIA")
-	if !counts || n.depth() > 1 || n.is("SUM") && unitPrice(n.Args[0].Column) {
+	if !counts || n.depth() > 1 || n.is("SUM") && unitPrice(n.Args[0].Column) || worthOfCode(n.Args[0].Column) {
 		return nil
 	}
 	if t := s.grain(n.Args[0]); t != nil && len(t.Primary) > 0 && s.repeats(t) {
@@ -119,6 +119,11 @@ func unitPrice(c *schema.Column) bool {
 	return c != nil && len(c.Table.Label) == 1 && slices.ContainsFunc(schema.Words(c.Name), func(word string) bool {
 		return slices.Contains([]string{"price", "cost", "rate", "fee", "fare", "charge"}, word)
 	})
+}
+
+// worthOfCode reports whether a column only says what a code is worth, as for a letter grade. It counts for each use.
+func worthOfCode(c *schema.Column) bool {
+	return c != nil && len(c.Table.Columns) == 2 && len(c.Table.Primary) == 1 && c.Table.Primary[0].Kind == schema.Text && c.Kind != schema.Text
 }
 
 // repeats reports whether one group can hold a row of the given tables several times.

@@ -169,7 +169,9 @@ func (s *scope) againstText(w *Word, subject expr, span link.Span) expr {
 	}
 	spelt := match == link.Unknown && holdsNumbers(c)
 	if (ordered || spelt) && !slices.ContainsFunc(s.q.Words[span.First:span.Last+1], func(w link.Word) bool { return !w.Number }) {
-		return s.againstNumber(w, subject, span)
+		if _, ok := s.number(span); ok {
+			return s.againstNumber(w, subject, span)
+		}
 	}
 	s.use(span, c, match)
 	return apply(w, subject, s.text(value))

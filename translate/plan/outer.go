@@ -30,7 +30,9 @@ func firmPart(n *Node) *Node {
 	case n.isQuery():
 		args = slices.DeleteFunc(slices.Clone(args), func(c *Node) bool { return c.is("WHERE") || c.is("OR") })
 		for _, options := range n.alternatives() {
-			differs := func(c *Node) bool { return c.is("VIA") || c.Table != nil && !slices.Contains(mentions(options[0], nil)[:1], c.Table) }
+			differs := func(c *Node) bool {
+				return c.is("VIA") || c.Table != nil && !slices.Contains(mentions(options[0], nil)[:1], c.Table)
+			}
 			if len(options) == 1 || options[0].depth() > 0 || len(mentions(options[0], nil)) > 0 && !(&Node{Args: options}).holds(differs) {
 				args = append(args, options...)
 			}

@@ -148,7 +148,7 @@ func (s *scope) keyNodes(n *Node, grouped bool) []*Node {
 }
 
 // namedRows returns the tables whose whole name is shown beside an aggregate of other tables. Two customers of one
-// name are still two groups.
+// name are still two groups, unless names repeat so much that they are categories.
 func namedRows(n *Node) []*schema.Table {
 	var shown []*schema.Column
 	for _, output := range n.clauses("SELECT") {
@@ -157,7 +157,8 @@ func namedRows(n *Node) []*schema.Table {
 	return slices.DeleteFunc(mentions(n, nil), func(t *schema.Table) bool {
 		counted := n.holds(func(n *Node) bool { return n.in(aggregate) && slices.Equal(mentions(n, nil), []*schema.Table{t}) })
 		hidden := slices.ContainsFunc(t.Label, func(c *schema.Column) bool { return !slices.Contains(shown, c) })
-		return counted || hidden || len(t.Label) == 0 || len(t.Primary) == 0 || n.has("GROUP")
+		category := len(t.Label) == 1 && t.Label[0].Complete && int64(2*len(t.Label[0].Values)) <= t.Rows
+		return counted || hidden || category || len(t.Label) == 0 || len(t.Primary) == 0 || n.has("GROUP")
 	})
 }
 

@@ -65,3 +65,12 @@ CREATE TABLE trips (
   id INT PRIMARY KEY, origin_id INT NOT NULL, destination_id INT NOT NULL, km INT NOT NULL,
   FOREIGN KEY (origin_id) REFERENCES cities (id), FOREIGN KEY (destination_id) REFERENCES cities (id));
 INSERT INTO trips VALUES (1, 2, 3, 400), (2, 3, 2, 410), (3, 2, 4, 1500), (4, 2, 3, 395);
+
+CREATE TABLE grades (letter CHAR(1) PRIMARY KEY, points INT NOT NULL);
+INSERT INTO grades VALUES ('A', 4), ('B', 1);
+CREATE TABLE checks (id INT PRIMARY KEY, title VARCHAR(20) NOT NULL, clock VARCHAR(8) NOT NULL);
+INSERT INTO checks VALUES (1, 'Safety', '09:00:00'), (2, 'Safety', '14:00:00'), (3, 'Stock', '11:30:00'), (4, 'Stock', '12:30:00');
+CREATE TABLE marks (
+  id INT PRIMARY KEY, check_id INT NOT NULL, letter CHAR(1) NOT NULL,
+  FOREIGN KEY (check_id) REFERENCES checks (id), FOREIGN KEY (letter) REFERENCES grades (letter));
+INSERT INTO marks VALUES (1, 1, 'A'), (2, 2, 'A'), (3, 2, 'B'), (4, 3, 'B');

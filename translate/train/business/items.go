@@ -178,18 +178,18 @@ func (t *table) ancestors(depth int) []*table {
 	var found []*table
 	seen, level := []*table{t}, []*table{t}
 	for range depth {
-		var next, clear []*table
+		var next, certain []*table
 		for _, from := range level {
 			for _, c := range from.columns {
 				if c.target != nil && !c.hidden && !slices.Contains(seen, c.target) {
 					next = append(next, c.target)
 					if from == t || slices.Contains(found, from) {
-						clear = append(clear, c.target)
+						certain = append(certain, c.target)
 					}
 				}
 			}
 		}
-		found = append(found, filter(clear, func(to *table) bool {
+		found = append(found, filter(certain, func(to *table) bool {
 			return len(filter(next, func(other *table) bool { return other == to })) == 1
 		})...)
 		seen, level = append(seen, next...), next
