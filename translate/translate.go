@@ -93,8 +93,8 @@ type reading struct {
 }
 
 const (
-	// MaxEarlier is how many turns a follow-up builds on.
-	MaxEarlier = 3
+	// maxEarlier is how many turns a follow-up builds on.
+	maxEarlier = 3
 	// Past this probability of being incomplete, a question is read again after the earlier ones.
 	followsUp = 0.25
 )
@@ -115,7 +115,7 @@ func (t *Translator) read(ctx context.Context, conn schema.Conn, request Request
 		return nil, err
 	}
 	if r.incomplete() && len(request.Earlier) > 0 {
-		r = &reading{thread: append(shorten(request.Earlier), request.Question)}
+		r = &reading{thread: append(Recall(request.Earlier), request.Question)}
 		if err := propose(); err != nil {
 			return nil, err
 		}
@@ -132,9 +132,10 @@ func (r *reading) incomplete() bool {
 	return probability > followsUp
 }
 
-// shorten keeps the question that began a thread, which names its subject, and the latest turns.
-func shorten(earlier []string) []string {
-	return slices.Concat(earlier[:1], earlier[max(1, len(earlier)-MaxEarlier+1):])
+// Recall returns the turns of a thread that a follow-up is read after: the first, which names its subject, and the latest.
+func Recall(earlier []string) []string {
+	first := min(1, len(earlier))
+	return slices.Concat(earlier[:first], earlier[max(first, len(earlier)-maxEarlier+1):])
 }
 
 // Forget drops what is known of the session's database, as after an error about a name or a right.

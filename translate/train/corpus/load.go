@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -92,6 +93,7 @@ func (l *loader) connect(ctx context.Context, db *database, use func(*schema.DB,
 // record is a line of a data set.
 type record struct {
 	DB, Question, SQL, DDL, Conversation string
+	Changes                              []string // that were made to run Spider's SQL on MySQL
 }
 
 // read returns the examples of a file whose records pass a test. A record brings its own script, or else names one in db/.
@@ -117,7 +119,9 @@ func (l *loader) read(ctx context.Context, path string, keep func(record) bool) 
 			return nil, err
 		}
 		earlier := turns[r.Conversation]
-		examples = append(examples, example{db: db, question: r.Question, sql: r.SQL, earlier: earlier[max(len(earlier)-translate.MaxEarlier, 0):]})
+		if !slices.Contains(r.Changes, "bare_column_aggregated") { // that SQL runs, but does not answer its question
+			examples = append(examples, example{db: db, question: r.Question, sql: r.SQL, earlier: translate.Recall(earlier)})
+		}
 		if r.Conversation != "" {
 			turns[r.Conversation] = append(earlier, r.Question)
 		}
