@@ -58,6 +58,7 @@ func TestLabels(t *testing.T) {
 		"films(description, title)":                             "title",
 		"products(supplier_name, product_name)":                 "product_name",
 		"customers(cust_nm)":                                    "cust_nm",
+		"owners(given_nm, surname)":                             "given_nm,surname",
 		"customers(customername)":                               "customername",
 		"customer(c_name)":                                      "c_name",
 		"staff(title, last_name, first_name, username)":         "first_name,last_name",

@@ -7,9 +7,9 @@ import (
 )
 
 var (
-	givenNames  = wordSet("firstname givenname forename fname first firstnm christianname")
-	familyNames = wordSet("lastname familyname surname lname last lastnm")
-	plainNames  = wordSet("name nm fullname")
+	givenNames  = wordSet("firstname givenname forename fname first christianname")
+	familyNames = wordSet("lastname familyname surname lname last")
+	plainNames  = wordSet("name fullname")
 
 	// otherLabels rank below a person's name, best first. The empty one is a column named after its table.
 	otherLabels = []map[string]bool{
@@ -24,6 +24,9 @@ var (
 // attribute is a column's name without its table's: "name" for cust_name in customers, or c_name.
 func (n *tableNames) attribute(c *Column) string {
 	words, own := n.split(c.Name), n.words[c.Table]
+	if last := len(words) - 1; last >= 0 && words[last] == "nm" {
+		words = append(slices.Clip(words[:last]), "name")
+	}
 	if joined := strings.Join(words, ""); givenNames[joined] || familyNames[joined] {
 		return joined
 	}

@@ -31,7 +31,7 @@ type Example struct {
 }
 
 // writtenShare is the part of the questions that comes from the domain files.
-const writtenShare = 0.4
+const writtenShare = 0.5
 
 // Generate makes databases from each domain in turn. The same arguments give the same result.
 func Generate(seed uint64, databases, questionsEach int) ([]Database, error) {

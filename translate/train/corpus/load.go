@@ -43,7 +43,7 @@ type loader struct {
 	loaded  map[string]*database
 }
 
-// takes splits by database or domain, so that the held-out schemas are new to the model.
+// takes splits by database, so that the held-out schemas are new to the model.
 func (l *loader) takes(name string) bool {
 	return crc32.ChecksumIEEE([]byte(name))%14 == 0 == l.heldOut
 }

@@ -27,6 +27,8 @@ var (
 	}
 	// Spider's older sets repeat a few questions of an odd style, on databases without rows.
 	older = []string{"academic", "geo", "imdb", "restaurants", "scholar", "yelp"}
+
+	heldOutDomains = []string{"airline_bookings", "dental_practice", "museum", "online_courses", "print_shop", "wine_club"}
 )
 
 func (l *loader) sources(ctx context.Context) ([]source, error) {
@@ -76,13 +78,13 @@ func (l *loader) sources(ctx context.Context) ([]source, error) {
 }
 
 func (l *loader) generated(ctx context.Context) ([]example, error) {
-	databases, err := business.Generate(l.Seed, 600, 320)
+	databases, err := business.Generate(l.Seed, 740, 230)
 	if err != nil {
 		return nil, err
 	}
 	var examples []example
 	for _, d := range databases {
-		if !l.takes(d.Domain) {
+		if slices.Contains(heldOutDomains, d.Domain) != l.heldOut {
 			continue
 		}
 		db, err := l.database(ctx, d.Name, func() (string, error) { return d.Script, nil })
