@@ -67,6 +67,9 @@ type Column struct {
 	Complete bool
 	// Yes and No are how a Flag kept as text spells its two states. They are empty for a numeric one.
 	Yes, No string
+
+	// Formula is set if the column is a taught term, which the server does not know.
+	Formula *Formula
 }
 
 // Key is a foreign key: each row of From's table refers to at most one row of To's.

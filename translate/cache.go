@@ -7,6 +7,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"askproxy/schema"
+	"askproxy/translate/lesson"
 )
 
 const (
@@ -60,9 +61,9 @@ func (c *cache) recent(request Request) *Answer {
 	return e.answer
 }
 
-// reading returns what the model made of the question on this very schema, or nil.
-func (c *cache) reading(request Request, s *schema.Schema) *reading {
-	if e, ok := c.get(request); ok && e.reading.question.Schema == s && !e.reading.lookedUp {
+// reading returns what the model made of the question on this very schema and lessons, or nil.
+func (c *cache) reading(request Request, book *lesson.Book) *reading {
+	if e, ok := c.get(request); ok && e.reading.book == book && !e.reading.lookedUp {
 		return e.reading
 	}
 	return nil
@@ -78,7 +79,7 @@ func (c *cache) add(request Request, r *reading, answer *Answer) {
 
 // earlierIn returns the earlier turns if the reading depends on them.
 func (r *reading) earlierIn(request Request) []string {
-	if len(r.thread) == 1 {
+	if len(r.thread) <= 1 {
 		return nil
 	}
 	return request.Earlier

@@ -24,6 +24,9 @@ func (r *reading) answer(ctx context.Context, conn schema.Conn, request Request,
 		if unused := r.quote(c.Unused.Plain()); unused != "" {
 			checks += "; does not use " + unused
 		}
+		if term := r.missedTerm(c); term != "" {
+			checks += `; does not use the taught term "` + term + `"`
+		}
 		answer.Candidates = append(answer.Candidates, Candidate{SQL: c.SQL, Reading: c.Reading, Confidence: c.Confidence, Checks: checks})
 	}
 	var err error
@@ -33,6 +36,7 @@ func (r *reading) answer(ctx context.Context, conn schema.Conn, request Request,
 	case request.MinConfidence > 0:
 		answer.Decline = r.objection(passed[0])
 	}
+	answer.Decline = r.withUnread(answer.Decline)
 	return answer, err
 }
 
@@ -42,6 +46,8 @@ func (r *reading) objection(c *rank.Candidate) string {
 	switch {
 	case write > 0.2:
 		return readOnly
+	case r.missedTerm(c) != "":
+		return fmt.Sprintf(`No reading uses the taught term "%s". %s`, brief(r.missedTerm(c), 100), toSeeMore)
 	case c.Ambiguous != "":
 		return c.Ambiguous
 	case len(c.Unused.Periods) > 0:
@@ -81,13 +87,13 @@ func (r *reading) refuse(ctx context.Context, conn schema.Conn, refusal rank.Pro
 	}
 	message := "No column holds " + r.quote([]link.Span{*refusal.Plan.Args[0].Span})
 	if t := r.subject(); t != nil {
-		readable, err := schema.Readable(ctx, conn, t.Columns...)
+		readable, err := schema.Readable(ctx, conn, t.Stored()...)
 		if err != nil {
 			return "", err
 		}
 		if readable {
-			names := make([]string, len(t.Columns))
-			for i, c := range t.Columns {
+			names := make([]string, len(t.Stored()))
+			for i, c := range t.Stored() {
 				names[i] = c.Name
 			}
 			message += "; " + brief(t.Name+" has "+strings.Join(names, ", "), 250)
@@ -111,7 +117,7 @@ func (r *reading) subject() *schema.Table {
 func (r *reading) quote(spans []link.Span) string {
 	quoted := make([]string, len(spans))
 	for i, span := range spans {
-		quoted[i] = `"` + r.question.Quote(span) + `"`
+		quoted[i] = `"` + r.question.Typed(span) + `"`
 	}
 	return brief(strings.Join(quoted, ", "), 100)
 }

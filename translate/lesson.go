@@ -1,10 +1,60 @@
 package translate
 
+import (
+	"context"
+	"strings"
+
+	"askproxy/schema"
+	"askproxy/translate/lesson"
+	"askproxy/translate/link"
+	"askproxy/translate/rank"
+)
+
 // Lesson is something that a user taught.
-type Lesson struct {
-	Example bool   // a whole answer, as opposed to a term
-	Phrase  string // the term, or the example's question
-	SQL     string // the term's table or expression, or the example's SELECT
-	// Problem says why the lesson cannot be used on today's schema. It is empty for one that can.
-	Problem string
+type Lesson = lesson.Lesson
+
+// load returns the caller's schema, with what the database has been taught.
+func (t *Translator) load(ctx context.Context, conn schema.Conn, session schema.Session) (*lesson.Book, error) {
+	s, err := t.catalog.Load(ctx, conn, session)
+	if err != nil {
+		return nil, err
+	}
+	return lesson.Load(ctx, conn, session, s)
+}
+
+// recall returns the reading that a taught example gives, or nil. It has no thread, because the model would build a
+// follow-up on its own reading of the question, which is what the example was taught to correct.
+func (t *Translator) recall(ctx context.Context, conn schema.Conn, request Request, book *lesson.Book) (*reading, error) {
+	index := func() *link.Index { return t.model.Index(book.Schema) }
+	rendering, err := book.Example(ctx, conn, request.Session, request.Question, index)
+	if rendering == nil {
+		return nil, err
+	}
+	return &reading{book: book, candidates: []*rank.Candidate{{Rendering: rendering, Confidence: 1}}, lookedUp: true}, nil
+}
+
+// rank orders the proposals in the light of the question's terms, and names those in each reading.
+func (r *reading) rank(weights rank.Weights, sqlMode string) {
+	r.proposals = r.question.Heed(r.proposals, sqlMode)
+	r.candidates = weights.Rank(r.question.Question, r.proposals, sqlMode)
+	for _, c := range r.candidates {
+		c.Reading = r.question.Reading(c.Rendering)
+	}
+}
+
+// missedTerm returns a term of the question that a candidate does not use, or nothing.
+func (r *reading) missedTerm(c *rank.Candidate) string {
+	if r.question == nil {
+		return ""
+	}
+	return r.question.Missed(c.Rendering)
+}
+
+// withUnread adds to a decline that terms could not be read, if so.
+func (r *reading) withUnread(decline string) string {
+	const note, maxMessage = ". Taught terms could not be read; see SHOW ASK STATUS", 511
+	if decline == "" || decline == readOnly || r.book.Unread == "" {
+		return decline
+	}
+	return strings.TrimSuffix(brief(decline, maxMessage-len(note)), ".") + note
 }

@@ -51,5 +51,7 @@ func mayHold(chosen *schema.Column, near []*schema.Table, s *schema.Schema) []*s
 			}
 		}
 	}
-	return slices.DeleteFunc(columns, func(c *schema.Column) bool { return c.Complete || c.Kind != schema.Text || c.Table.View })
+	return slices.DeleteFunc(columns, func(c *schema.Column) bool {
+		return c.Complete || c.Kind != schema.Text || c.Table.View || c.Formula != nil
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"askproxy/schema"
+	"askproxy/translate/lesson"
 )
 
 // Status describes the model, and the current database as the caller sees it.
@@ -16,6 +17,10 @@ func (t *Translator) Status(ctx context.Context, conn schema.Conn, session schem
 	if refusal, ok := errors.AsType[*schema.Error](err); ok {
 		return append(facts, Fact{"tables", refusal.Message}), nil
 	}
+	if err != nil {
+		return nil, err
+	}
+	book, err := lesson.Load(ctx, conn, session, s)
 	if err != nil {
 		return nil, err
 	}
@@ -33,5 +38,5 @@ func (t *Translator) Status(ctx context.Context, conn schema.Conn, session schem
 	}
 	return append(facts,
 		Fact{"tables", strconv.Itoa(len(s.Tables))}, Fact{"columns", strconv.Itoa(columns)}, Fact{"stored_values", strconv.Itoa(values)},
-		Fact{"keys", fmt.Sprintf("%d declared, %d inferred", len(s.Keys)-inferred, inferred)}), nil
+		Fact{"keys", fmt.Sprintf("%d declared, %d inferred", len(s.Keys)-inferred, inferred)}, Fact{"taught", book.String()}), nil
 }

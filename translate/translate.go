@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"askproxy/schema"
+	"askproxy/translate/lesson"
 	"askproxy/translate/link"
 	"askproxy/translate/rank"
 )
@@ -62,15 +63,16 @@ func (t *Translator) Translate(ctx context.Context, conn schema.Conn, request Re
 }
 
 func (t *Translator) translate(ctx context.Context, conn schema.Conn, request Request) (*Answer, error) {
-	s, err := t.catalog.Load(ctx, conn, request.Session)
+	book, err := t.load(ctx, conn, request.Session)
 	if err != nil {
 		return nil, err
 	}
-	r := t.cache.reading(request, s)
-	if r == nil {
-		if r, err = t.read(ctx, conn, request, s); err != nil {
-			return nil, err
-		}
+	r, err := t.recall(ctx, conn, request, book)
+	if r == nil && err == nil {
+		r, err = t.readOrReuse(ctx, conn, request, book)
+	}
+	if err != nil {
+		return nil, err
 	}
 	passed, err := dryRun(ctx, conn, request, r.candidates)
 	if err != nil {
@@ -85,7 +87,8 @@ func (t *Translator) translate(ctx context.Context, conn schema.Conn, request Re
 
 // reading is what the model makes of a question.
 type reading struct {
-	question   *link.Question
+	book       *lesson.Book
+	question   *lesson.Question // nil for a taught example
 	thread     []string
 	proposals  []rank.Proposal
 	candidates []*rank.Candidate
@@ -99,15 +102,25 @@ const (
 	followsUp = 0.25
 )
 
-func (t *Translator) read(ctx context.Context, conn schema.Conn, request Request, s *schema.Schema) (*reading, error) {
-	r := &reading{thread: []string{request.Question}}
+// readOrReuse returns the model's reading, once the caller's connection has prepared each term that it rests on.
+func (t *Translator) readOrReuse(ctx context.Context, conn schema.Conn, request Request, book *lesson.Book) (r *reading, err error) {
+	if r = t.cache.reading(request, book); r == nil {
+		if r, err = t.read(ctx, conn, request, book); err != nil {
+			return nil, err
+		}
+	}
+	return r, r.question.Check(ctx, conn)
+}
+
+func (t *Translator) read(ctx context.Context, conn schema.Conn, request Request, book *lesson.Book) (*reading, error) {
+	r := &reading{book: book, thread: []string{request.Question}}
 	propose := func() error {
 		return t.workers.do(ctx, func() (err error) {
-			if last := len(r.thread) - 1; r.question == nil {
-				r.question = t.model.Index(s).Read(r.thread[last], r.thread[:last]...)
+			if r.question == nil {
+				r.question = book.Read(t.model.Index(book.Schema), r.thread)
 			}
-			r.proposals, err = t.model.Propose(ctx, r.question)
-			r.candidates = t.model.Ranker().Rank(r.question, r.proposals, request.Session.SQLMode)
+			r.proposals, err = t.model.Propose(ctx, r.question.Question)
+			r.rank(t.model.Ranker(), request.Session.SQLMode)
 			return err
 		})
 	}
@@ -115,7 +128,7 @@ func (t *Translator) read(ctx context.Context, conn schema.Conn, request Request
 		return nil, err
 	}
 	if r.incomplete() && len(request.Earlier) > 0 {
-		r = &reading{thread: append(Recall(request.Earlier), request.Question)}
+		r = &reading{book: book, thread: append(Recall(request.Earlier), request.Question)}
 		if err := propose(); err != nil {
 			return nil, err
 		}
