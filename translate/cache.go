@@ -79,7 +79,7 @@ func (c *cache) add(request Request, r *reading, answer *Answer) {
 
 // earlierIn returns the earlier turns if the reading depends on them.
 func (r *reading) earlierIn(request Request) []string {
-	if len(r.thread) <= 1 {
+	if len(r.thread) == 1 {
 		return nil
 	}
 	return request.Earlier

@@ -83,7 +83,7 @@ func (r *reading) refuse(ctx context.Context, conn schema.Conn, refusal rank.Pro
 	case "OFF_TOPIC":
 		return "This does not read as an English question about this database; ask about what SHOW TABLES lists", nil
 	case "FOLLOW_UP":
-		return "This reads as a follow-up, but there is no earlier answer for it to build on; ask the whole question", nil
+		return "This reads as a follow-up, but there is no earlier answer that it can build on; ask the whole question", nil
 	}
 	message := "No column holds " + r.quote([]link.Span{*refusal.Plan.Args[0].Span})
 	if t := r.subject(); t != nil {

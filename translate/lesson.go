@@ -22,15 +22,27 @@ func (t *Translator) load(ctx context.Context, conn schema.Conn, session schema.
 	return lesson.Load(ctx, conn, session, s)
 }
 
-// recall returns the reading that a taught example gives, or nil. It has no thread, because the model would build a
-// follow-up on its own reading of the question, which is what the example was taught to correct.
+// byExample begins the thread of a question that an example answered. The model must not build a follow-up on that
+// question: its reading of it is what the example was taught to correct.
+const byExample = ""
+
+func (r Request) followsExample() bool { return len(r.Earlier) == 2 && r.Earlier[0] == byExample }
+
+// recall returns the reading that a taught example gives, or nil.
 func (t *Translator) recall(ctx context.Context, conn schema.Conn, request Request, book *lesson.Book) (*reading, error) {
-	index := func() *link.Index { return t.model.Index(book.Schema) }
-	rendering, err := book.Example(ctx, conn, request.Session, request.Question, index)
+	asker := lesson.Asker{Book: book, Conn: conn, Session: request.Session, Index: func() *link.Index { return t.model.Index(book.Schema) }}
+	question := request.Question
+	rendering, err := asker.Answer(ctx, question)
+	if rendering == nil && err == nil && request.followsExample() {
+		if question, err = asker.FollowUp(ctx, request.Earlier[1], question); question != "" && err == nil {
+			rendering, err = asker.Answer(ctx, question)
+		}
+	}
 	if rendering == nil {
 		return nil, err
 	}
-	return &reading{book: book, candidates: []*rank.Candidate{{Rendering: rendering, Confidence: 1}}, lookedUp: true}, nil
+	candidates := []*rank.Candidate{{Rendering: rendering, Confidence: 1}}
+	return &reading{book: book, thread: []string{byExample, question}, candidates: candidates, lookedUp: true}, nil
 }
 
 // rank orders the proposals in the light of the question's terms, and names those in each reading.

@@ -127,7 +127,7 @@ func (t *Translator) read(ctx context.Context, conn schema.Conn, request Request
 	if err := propose(); err != nil {
 		return nil, err
 	}
-	if r.incomplete() && len(request.Earlier) > 0 {
+	if r.incomplete() && len(request.Earlier) > 0 && !request.followsExample() {
 		r = &reading{book: book, thread: append(Recall(request.Earlier), request.Question)}
 		if err := propose(); err != nil {
 			return nil, err

@@ -25,38 +25,77 @@ func newExample(r record, b *Book) *example {
 	return &example{words: wordsOf(r.Phrase), entry: sync.OnceValue(func() *entry { return newEntry(r, b.Schema, b.sqlMode) })}
 }
 
-// Example returns the taught answer to a question, or nil. It declines if that answer is out of date, or needs a right
-// that the caller lacks. The index, of the book's Schema, is asked for only if no example has the very question.
-func (b *Book) Example(ctx context.Context, conn schema.Conn, session schema.Session, question string, index func() *link.Index) (*plan.Rendering, error) {
+// Asker holds questions against a book's examples, for one caller.
+type Asker struct {
+	Book    *Book
+	Conn    schema.Conn
+	Session schema.Session
+	// Index is that of the book's Schema. It is called only if no example has the very question.
+	Index func() *link.Index
+}
+
+// Answer returns the taught answer to a question, or nil. It declines if that answer is out of date, or needs a right
+// that the caller lacks.
+func (k Asker) Answer(ctx context.Context, question string) (*plan.Rendering, error) {
 	words := wordsOf(question)
-	var near []*example
-	for _, x := range b.examples {
-		if same(x.words, words) {
-			return x.answer(ctx, conn, nil)
+	if i := slices.IndexFunc(k.Book.examples, func(x *example) bool { return same(x.words, words) }); i >= 0 {
+		return k.Book.examples[i].answer(ctx, k.Conn, nil)
+	}
+	x, changes, err := k.closest(ctx, question)
+	if x == nil {
+		return nil, err
+	}
+	return x.answer(ctx, k.Conn, changes)
+}
+
+// closest returns the example that answers a question with the fewest edits, and what stands in each of its slots.
+func (k Asker) closest(ctx context.Context, question string) (best *example, changes []change, err error) {
+	var a *asking
+	words := wordsOf(question)
+	for _, x := range k.Book.examples {
+		if !x.resembles(words) {
+			continue
 		}
-		if x.resembles(words) {
-			near = append(near, x)
+		if a == nil {
+			a = k.asking(ctx, question)
 		}
-	}
-	if len(near) == 0 {
-		return nil, nil
-	}
-	a := &asking{Question: index().Read(question), words: words, sqlMode: b.sqlMode, lookups: maxLookups}
-	if !session.InTransaction {
-		a.lookUp = func(c *schema.Column, text string) (string, error) { return schema.Lookup(ctx, conn, c, text) }
-	}
-	var best *example
-	var fewest []change
-	for _, x := range near {
 		x.findSlots.Do(func() { x.slots = slotsOf(x.entry(), x.words, a.Index) })
-		if changes := a.match(x); changes != nil && (best == nil || len(changes) < len(fewest)) {
-			best, fewest = x, changes
+		found := a.match(x)
+		if a.err != nil {
+			return nil, nil, a.err
+		}
+		if found != nil && (best == nil || len(editsOf(found)) < len(editsOf(changes))) {
+			best, changes = x, found
 		}
 	}
-	if best == nil || a.err != nil {
-		return nil, a.err
+	return best, changes, nil
+}
+
+var followUpWords = strings.Fields("what how about and now same then only just in on for during the")
+
+// FollowUp returns the whole question that "what about France?" asks after one that an example answered, or nothing.
+func (k Asker) FollowUp(ctx context.Context, earlier, question string) (string, error) {
+	x, changes, err := k.closest(ctx, earlier)
+	if x == nil {
+		return "", err
 	}
-	return best.answer(ctx, conn, fewest)
+	a := k.asking(ctx, question)
+	words := a.words
+	for len(words) > 0 && slices.Contains(followUpWords, words[0].text) {
+		words = words[1:]
+	}
+	var places []extent
+	for i, s := range x.slots {
+		// 2023 is a year before it is a count.
+		if len(words) > 0 && (!s.number || len(a.Periods) == 0) && s.fill(a, words).edits != nil {
+			places = append(places, changes[i].at)
+		}
+	}
+	if len(places) != 1 {
+		return "", a.err
+	}
+	was := wordsOf(earlier)
+	return earlier[:was[places[0].first].start] + question[words[0].start:words[len(words)-1].end] + earlier[was[places[0].last].end:], a.err
 }
 
 func same(a, b []word) bool {
@@ -83,85 +122,16 @@ func (x *example) answer(ctx context.Context, conn schema.Conn, changes []change
 		return nil, err
 	}
 	r := &plan.Rendering{SQL: e.SQL, Reading: `The taught example "` + e.Phrase + `"`, Tables: e.tables}
-	var edits []edit
 	for _, c := range changes {
-		edits = append(edits, c.edits...)
-		r.Reading += fmt.Sprintf(", with %s in place of %s", c.now, c.was)
+		if c.edits != nil {
+			r.Reading += fmt.Sprintf(", with %s in place of %s", c.now, c.was)
+		}
 	}
+	edits := editsOf(changes)
 	slices.SortFunc(edits, func(a, b edit) int { return b.first - a.first })
 	for _, edit := range edits {
 		tokens := e.statement.tokens
 		r.SQL = r.SQL[:tokens[edit.first].start] + edit.sql + r.SQL[tokens[edit.last].end:]
 	}
 	return r, nil
-}
-
-const (
-	maxLookups   = 4 // each is an index probe, or 5,000 rows
-	maxSlotWords = 12
-)
-
-// asking is a question that is being held against examples.
-type asking struct {
-	*link.Question
-	words   []word
-	sqlMode string
-	lookUp  func(*schema.Column, string) (string, error) // nil where no rows may be read
-	lookups int
-	err     error
-}
-
-// match returns what makes an example answer the question, or nil if it cannot.
-func (a *asking) match(x *example) []change {
-	failed := map[[2]int]bool{}
-	// from matches the example's words after slot i-1 with the question's from word at.
-	var from func(i, at int) ([]change, bool)
-	from = func(i, at int) ([]change, bool) {
-		start, end := 0, len(x.words)
-		if i > 0 {
-			start = x.slots[i-1].last + 1
-		}
-		if i < len(x.slots) {
-			end = x.slots[i].first
-		}
-		first := at + end - start
-		if failed[[2]int{i, at}] || first > len(a.words) || !same(x.words[start:end], a.words[at:first]) {
-			return nil, false
-		}
-		if i == len(x.slots) {
-			return nil, first == len(a.words)
-		}
-		s := x.slots[i]
-		for next := first + 1; next <= min(first+maxSlotWords, len(a.words)); next++ {
-			rest, ok := from(i+1, next)
-			if ok && same(x.words[s.first:s.last+1], a.words[first:next]) {
-				return rest, true
-			}
-			if !ok {
-				continue
-			}
-			if c := s.fill(a, a.words[first:next]); c.edits != nil {
-				return append([]change{c}, rest...), true
-			}
-		}
-		failed[[2]int{i, at}] = true
-		return nil, false
-	}
-	changes, _ := from(0, 0)
-	return changes
-}
-
-// stored returns the value of a column that some words surely name, or nothing.
-func (a *asking) stored(c *schema.Column, words []word) string {
-	text := a.Text[words[0].start:words[len(words)-1].end]
-	if value, match := a.Resolve(c, text); match >= link.Same {
-		return value
-	}
-	if c.Complete || a.lookUp == nil || a.lookups == 0 || a.err != nil {
-		return ""
-	}
-	var value string
-	a.lookups--
-	value, a.err = a.lookUp(c, strings.TrimSpace(text))
-	return value
 }

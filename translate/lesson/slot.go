@@ -10,13 +10,23 @@ import (
 // substitution would be a wrong answer with full confidence, so where the SQL leaves any doubt there is no slot.
 type slot struct {
 	extent // of the question's words
+	number bool
 	// fill returns no edits if the words cannot stand here.
 	fill func(a *asking, words []word) change
 }
 
+// change is what stands in a slot.
 type change struct {
+	at       extent // of the asker's words
 	was, now string // for the reading
-	edits    []edit
+	edits    []edit // none if they are the example's own
+}
+
+func editsOf(changes []change) (edits []edit) {
+	for _, c := range changes {
+		edits = append(edits, c.edits...)
+	}
+	return edits
 }
 
 // edit replaces tokens of the SQL.

@@ -35,11 +35,11 @@ func (t *taught) findNumbers() {
 		if !counts && !bounds {
 			continue
 		}
-		t.add(slot{at, func(a *asking, words []word) change {
+		t.add(slot{extent: at, number: true, fill: func(a *asking, words []word) change {
 			for _, now := range a.Numbers {
 				whole := strings.Trim(now.Value, "0123456789") == ""
 				if a.fills(words, now.Start, now.End) && now.Percent == m.Percent && (whole || !counts) {
-					return change{m.Value, now.Value, editsAt(places, now.Value)}
+					return change{was: m.Value, now: now.Value, edits: editsAt(places, now.Value)}
 				}
 			}
 			return change{}

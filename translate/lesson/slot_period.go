@@ -127,7 +127,7 @@ func (t *taught) addPeriod(was days, at extent) {
 	if told != itsStart|itsEnd && told != itsYear|itsMonth && (!open || told > itsEnd) {
 		return
 	}
-	t.add(slot{at, func(a *asking, words []word) change {
+	t.add(slot{extent: at, fill: func(a *asking, words []word) change {
 		now, ok := a.period(words)
 		c := change{was: was.String(), now: now.String()}
 		for i, s := range spelt {

@@ -30,10 +30,8 @@ func (t *taught) findValues() {
 				compared(n.L, n.R)
 				compared(n.R, n.L)
 			}
-		case *ast.PatternInExpr: // beside a value that the question does not name, this one is part of some wider notion
-			if !slices.ContainsFunc(n.List, func(n ast.ExprNode) bool { return !t.spells(n) }) {
-				compared(n.Expr, n.List...)
-			}
+		case *ast.PatternInExpr:
+			compared(n.Expr, n.List...)
 		}
 		if text, ok := textOf(n); ok {
 			if i := t.statement.first(n); strings.IndexAny(t.statement.text(i), `'"`) == 0 && strings.IndexAny(t.statement.text(i+1), `'"`) != 0 {
@@ -46,30 +44,30 @@ func (t *taught) findValues() {
 		return true
 	})
 	for _, text := range texts {
-		if c := slices.Compact(slices.Clone(columns[text])); len(c) == 1 && c[0] != nil && len(columns[text]) == len(places[text]) {
+		c := slices.Compact(slices.Clone(columns[text]))
+		if len(c) != 1 || c[0] == nil || len(columns[text]) != len(places[text]) {
+			continue
+		}
+		// Beside a value that the question does not name, this one is part of some wider notion.
+		unnamed := func(other string) bool {
+			_, named := t.naming(c[0], other)
+			return !named
+		}
+		if !slices.ContainsFunc(texts, func(other string) bool { return slices.Contains(columns[other], c[0]) && unnamed(other) }) {
 			t.addValue(c[0], text, places[text])
 		}
 	}
 }
 
 func (t *taught) addValue(c *schema.Column, text string, places []extent) {
-	at, named := t.naming(c, text)
-	if !named {
-		return
-	}
-	t.add(slot{at, func(a *asking, words []word) change {
+	at, _ := t.naming(c, text)
+	t.add(slot{extent: at, fill: func(a *asking, words []word) change {
 		value := a.stored(c, words)
 		if value == "" {
 			return change{}
 		}
-		return change{`"` + text + `"`, `"` + value + `"`, editsAt(places, schema.Literal(value, a.sqlMode))}
+		return change{was: `"` + text + `"`, now: `"` + value + `"`, edits: editsAt(places, schema.Literal(value, a.sqlMode))}
 	}}, places)
-}
-
-func (t *taught) spells(n ast.ExprNode) bool {
-	text, _ := textOf(n)
-	_, named := t.naming(nil, text)
-	return named
 }
 
 // naming returns the one place where the question names a text, as it is spelt or as a value of a column.
@@ -78,10 +76,7 @@ func (t *taught) naming(c *schema.Column, text string) (at extent, named bool) {
 	var found []extent
 	for first := range t.words {
 		for last := first; last < min(first+maxSlotWords, len(t.words)); last++ {
-			value, match := "", link.Unknown
-			if c != nil {
-				value, match = t.question.Resolve(c, t.Phrase[t.words[first].start:t.words[last].end])
-			}
+			value, match := t.question.Resolve(c, t.Phrase[t.words[first].start:t.words[last].end])
 			if match >= link.Same && value == text || last-first+1 == len(spelt) && same(singular(t.words[first:last+1]), spelt) {
 				found = append(found, extent{first, last})
 			}
