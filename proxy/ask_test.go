@@ -115,6 +115,7 @@ func TestStaleAnswerIsTranslatedAgain(t *testing.T) {
 	c.want("ASK how many customers", "3")
 	c.want("SHOW WARNINGS", countNotes)
 	equal(t, (<-r.questions).Outcome, Answered)
+	equal(t, r.script.asked(), 2)
 	equal(t, r.script.forgotten, 1)
 	equal(t, len(r.questions), 0)
 }
@@ -172,12 +173,12 @@ func TestTableForm(t *testing.T) {
 	c.want(`SELECT ask.n, ask_2.total FROM ASK('how many customers'), ASK("what's the total?")`, "3|6")
 	c.want("SELECT id FROM customers c JOIN ASK('who is in Malmö') m USING (name)", "2")
 
-	asked := len(r.script.requests)
+	asked := r.script.asked()
 	c.want("SELECT ask('x'), 'FROM ASK(''x'')' /* FROM ASK('x') */ FROM customers WHERE id = 1", "42|FROM ASK('x')")
 	c.want("SELECT COUNT(*) FROM ask", "0")
 	c.want(`SELECT 'a\' FROM ASK(\'x\') '`, "a' FROM ASK('x') ")
 	c.run("EXPLAIN ask", "SET sql_mode = 'NO_BACKSLASH_ESCAPES'")
-	equal(t, len(r.script.requests), asked)
+	equal(t, r.script.asked(), asked)
 	c.want(`SELECT 'a\', n FROM ASK('how many customers')`, `a\|3`)
 }
 

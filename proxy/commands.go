@@ -23,6 +23,7 @@ type commandSide struct {
 	left       int  // bytes of the current packet that have not been scanned
 	continued  bool // the next packet is more of the same payload
 	opaque     bool // nothing is a command any more
+	quit       bool // the last command forwarded was COM_QUIT
 	taskIsOpen bool // a task has been submitted and not waited for
 }
 
@@ -36,6 +37,14 @@ func (c *connection) relayCommands() {
 			// The reply side ends the connection, after any last word from the backend.
 			<-c.ctx.Done()
 			return
+		}
+	}
+	// Whoever closes first keeps its port for a minute, so short connections could use up all of the proxy's.
+	// On loopback the kernel reuses such ports.
+	if side.quit && !c.server.isLocal(c.backend) {
+		select {
+		case <-c.ctx.Done():
+		case <-time.After(grace):
 		}
 	}
 }
@@ -76,7 +85,7 @@ func (s *commandSide) relayBuffered() bool {
 			return true
 		}
 		s.handOver(stop)
-		if len(s.client.Buffered()) == 0 && !stop.readsClient {
+		if !stop.readsClient && len(s.client.Buffered()) == 0 {
 			return true
 		}
 		if !s.awaitTask() {
@@ -109,6 +118,7 @@ func (s *commandSide) scan(data []byte) (int, *detour) {
 				return at, stop
 			}
 			shape := wire.ShapeOf(payload)
+			s.quit = wire.Command(payload) == mysql.COM_QUIT
 			if s.opaque = shape == wire.Stream; shape != wire.NoReply {
 				s.expect(shape)
 			}

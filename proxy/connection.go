@@ -65,10 +65,10 @@ func (c *connection) forgetSession() {
 
 // relay serves a logged-in client until either side ends.
 func (c *connection) relay() {
-	defer context.AfterFunc(c.ctx, c.closeSockets)()
 	var commands sync.WaitGroup
 	defer commands.Wait()
-	defer c.cancel()
+	defer c.close()
+	defer context.AfterFunc(c.ctx, c.close)()
 	commands.Go(func() {
 		defer c.cancel()
 		defer c.survivePanic()
@@ -77,7 +77,9 @@ func (c *connection) relay() {
 	c.relayReplies()
 }
 
-func (c *connection) closeSockets() {
+// close ends the connection's work and every wait on its sockets. It may be called more than once.
+func (c *connection) close() {
+	c.cancel()
 	_ = c.client.Close()
 	if c.backend != nil {
 		_ = c.backend.Close()
@@ -86,8 +88,7 @@ func (c *connection) closeSockets() {
 
 // release frees everything, once no other goroutine uses the connection.
 func (c *connection) release() {
-	c.cancel()
-	c.closeSockets()
+	c.close()
 	c.client.Release()
 	if c.backend != nil {
 		c.backend.Release()

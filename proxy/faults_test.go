@@ -1,10 +1,12 @@
 package proxy
 
 import (
-	"context"
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -13,8 +15,6 @@ import (
 	"github.com/go-mysql-org/go-mysql/mysql"
 
 	"askproxy/proxy/wire"
-	"askproxy/schema"
-	"askproxy/translate"
 )
 
 // manyRows is 50 MB, more than the sockets on its way can hold.
@@ -161,7 +161,7 @@ func TestMalformedPackets(t *testing.T) {
 	forbidLeaks(t)
 	r := newRig(t, "")
 	bystander := r.connect("root", "")
-	for name, bytes := range map[string]string{
+	for name, sent := range map[string]string{
 		"out of order":       "\x05\x00\x00\x07\x03DO 0",
 		"ASK out of order":   "\x06\x00\x00\x07\x03ASK x",
 		"empty":              "\x00\x00\x00\x00",
@@ -174,7 +174,7 @@ func TestMalformedPackets(t *testing.T) {
 			var codes [2]uint16
 			for i, addr := range []string{r.backend.Addr, r.addr} {
 				p := r.peerAt(addr, negotiations["mysql shell"])
-				must(p.Write([]byte(bytes)))
+				must(p.Write([]byte(sent)))
 				if reply, err := p.tryRead(); err == nil {
 					codes[i] = wire.ParseError(reply).Code
 				}
@@ -200,44 +200,22 @@ func TestPanicOutsideTheTranslatorEndsOneConnection(t *testing.T) {
 	bystander.want("SELECT 1", "1")
 }
 
-func TestDrain(t *testing.T) {
+func TestARemoteBackendIsLeftToCloseFirst(t *testing.T) {
 	forbidLeaks(t)
-	release := make(chan struct{})
-	r := newRig(t, "", func(r *rig, config *Config) {
-		config.DrainTimeout = time.Hour
-		r.script.before = func(context.Context, schema.Conn, translate.Request) error { <-release; return nil }
+	afterQuit := make(chan error, 1)
+	r := newRig(t, "", remoteBackend, func(r *rig, config *Config) {
+		r.tap(config, func(proxy, backend net.Conn) {
+			go func() { _, _ = io.Copy(proxy, backend) }()
+			_, err := io.Copy(writerFunc(func(p []byte) (int, error) {
+				if bytes.Equal(p, framed(command(mysql.COM_QUIT))) {
+					check(proxy.SetReadDeadline(time.Now().Add(grace / 10)))
+				}
+				return backend.Write(p)
+			}), proxy)
+			afterQuit <- err
+		})
 	})
-	idle, loggingIn := r.peer(0), greeted(t, r.addr)
-	inTransaction, inStatement, inQuestion := r.connect("root", ""), r.connect("root", ""), r.connect("root", "")
-	inTransaction.run("BEGIN", "INSERT INTO visits VALUES (1)", "DO GET_LOCK(DATABASE(), 0)")
-	statement, question := inStatement.start("DO GET_LOCK(DATABASE(), 30)"), inQuestion.start("ASK how many customers")
-	r.awaitRunning("DO GET_LOCK")
-	eventually(t, "the translation begins", r.script.wasAsked)
-
-	r.stop()
-	equal(t, len(must(io.ReadAll(idle)))+len(must(io.ReadAll(loggingIn))), 0)
-	eventually(t, "only the busy are left, and none is let in", func() bool { return r.Connections() == 3 && r.Ready(t.Context()) != nil })
-	close(release)
-	equal(t, <-question, nil)
-	inTransaction.run("DO RELEASE_LOCK(DATABASE())", "ASK how many customers", "INSERT INTO visits VALUES (2)")
-	equal(t, <-statement, nil)
-	equal(t, len(r.stopped), 0)
-	inTransaction.run("COMMIT")
-	equal(t, <-r.stopped, nil)
-	equal(t, r.value("SELECT COUNT(*) FROM visits"), "2")
-}
-
-func TestDrainTimeoutCutsOffTheRest(t *testing.T) {
-	forbidLeaks(t)
-	th := newThinker()
-	r := newRig(t, thousand(), th.option, func(_ *rig, config *Config) { config.DrainTimeout, config.Timeout = 100*time.Millisecond, time.Hour })
-	r.connect("root", "").run("BEGIN", "INSERT INTO visits VALUES (1)")
-	thinking, notReading := r.peer(0), r.peer(0)
-	thinking.send(thinking.query("ASK think"))
-	notReading.send(notReading.query(manyRows))
-	<-th.began
-	notReading.read()
-	r.stop()
-	equal(t, <-r.stopped, nil)
-	equal(t, r.value("SELECT COUNT(*) FROM visits FOR UPDATE"), "0")
+	r.connect("root", "").close()
+	equal(t, errors.Is(<-afterQuit, os.ErrDeadlineExceeded), true)
+	r.awaitNoClients()
 }

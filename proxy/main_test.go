@@ -118,10 +118,10 @@ func (s *script) last() translate.Request {
 	return s.requests[len(s.requests)-1]
 }
 
-func (s *script) wasAsked() bool {
+func (s *script) asked() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.requests) > 0
+	return len(s.requests)
 }
 
 // rig is a proxy in front of a database of its own.

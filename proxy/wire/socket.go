@@ -18,6 +18,7 @@ type socket struct {
 	fd    int    // set only while a Conn holds the read lock, when Read must not wait; otherwise -1
 
 	unsent   []byte
+	untold   int // bytes sent since Go's scheduler last saw a write
 	writeErr error
 	flush    func(fd uintptr) bool // sendUnsent, bound once so that Write does not allocate
 }
@@ -71,7 +72,7 @@ func (s *socket) Write(p []byte) (int, error) {
 
 func (s *socket) sendUnsent(fd uintptr) bool {
 	for len(s.unsent) > 0 {
-		n, err := send(int(fd), s.unsent)
+		n, err := s.send(int(fd), s.unsent)
 		if errors.Is(err, syscall.EAGAIN) {
 			return false
 		}

@@ -7,8 +7,8 @@ import (
 )
 
 // These calls cannot block, so they need not tell Go's scheduler, which would wake its monitor thread on every
-// round trip. Large writes do tell it: that thread is what keeps a long stream from starving other connections.
-const largeWrite = 8 << 10
+// round trip. One write in each so many bytes does: that thread is what keeps a long stream from starving other connections.
+const untoldBytes = 1 << 20
 
 func receive(fd int, p []byte) (int, error) {
 	n, _, errno := unix.RawSyscall6(unix.SYS_RECVFROM,
@@ -19,8 +19,9 @@ func receive(fd int, p []byte) (int, error) {
 	return int(n), nil
 }
 
-func send(fd int, p []byte) (int, error) {
-	if len(p) >= largeWrite {
+func (s *socket) send(fd int, p []byte) (int, error) {
+	if s.untold += len(p); s.untold >= untoldBytes {
+		s.untold = 0
 		return unix.Write(fd, p)
 	}
 	n, _, errno := unix.RawSyscall6(unix.SYS_SENDTO,
