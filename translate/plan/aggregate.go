@@ -17,6 +17,8 @@ func (s *scope) aggregate(n *Node) expr {
 			clauses = append(clauses, node("WHERE", filter))
 		}
 		return s.oneValue(&Node{Args: append(clauses, node("END"))}, "MAX")
+	case s.uncountable(n):
+		return s.fail("the joins repeat rows that have no key")
 	case arg.depth() > 0 && s.groups == nil:
 		return s.fail("an aggregate of aggregates has no groups here")
 	}

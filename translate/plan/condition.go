@@ -37,6 +37,8 @@ func (n *Node) conditions() []*Node {
 
 func (s *scope) condition(n *Node) expr {
 	switch {
+	case n.taught():
+		return s.formula(n)
 	case n.Word == either:
 		return combine("OR", s.allConditions(n.Args)...)
 	case n.is("BOTH"):

@@ -25,7 +25,7 @@ func firmPart(n *Node) *Node {
 	firm.Args = nil
 	args := n.Args
 	switch {
-	case n.in(measure):
+	case n.in(measure), n.taught() && spansTables(n.Word.formula):
 		args = args[:1]
 	case n.isQuery():
 		args = slices.DeleteFunc(slices.Clone(args), func(c *Node) bool { return c.is("WHERE") || c.is("OR") })
@@ -54,7 +54,7 @@ func (s *scope) beyondSubject(n *Node) bool {
 // countsFew reports whether a query tests a count in a way that zero passes.
 func (s *scope) countsFew(n *Node) bool {
 	return slices.ContainsFunc(n.clauses("WHERE"), func(c *Node) bool {
-		if len(c.Args) != 2 || !c.Args[0].is("COUNT") && !c.Args[0].is("COUNT_DISTINCT") || !s.beyondSubject(c.Args[0]) {
+		if len(c.Args) != 2 || !c.Args[0].untaught().is("COUNT") && !c.Args[0].untaught().is("COUNT_DISTINCT") || !s.beyondSubject(c.Args[0]) {
 			return false
 		}
 		zero := c.Args[1].is("ZERO") || c.Args[1].Span != nil && slices.Contains([]string{"0", "zero"}, schema.Fold(s.q.Quote(*c.Args[1].Span)))

@@ -43,7 +43,7 @@ func Render(root *Node, q *link.Question, sqlMode string) (*Rendering, error) {
 	if root.Word.Refusal() {
 		return nil, fmt.Errorf("%s is not a query", root.Word.Name)
 	}
-	whole := r.statement(root)
+	whole := r.statement(r.expand(root))
 	if r.err != nil {
 		return nil, r.err
 	}

@@ -33,7 +33,7 @@ func (s *scope) spread(n *Node, use purpose, grouped bool) []expr {
 		return parts
 	}
 	if n.is("ALL") {
-		return s.columns(n.Args[0].Table.Columns)
+		return s.columns(n.Args[0].Table.Stored())
 	}
 	t, in := s.row(n)
 	if t == nil {
@@ -44,7 +44,7 @@ func (s *scope) spread(n *Node, use purpose, grouped bool) []expr {
 	case use == forMatching:
 		columns = identity(t)
 	case len(t.Label) == 0 && use == forPeople && !grouped:
-		columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c *schema.Column) bool { return c.Kind == schema.Opaque })
+		columns = slices.DeleteFunc(slices.Clone(t.Stored()), func(c *schema.Column) bool { return c.Kind == schema.Opaque })
 		columns = appendNew(columns, identity(t)...)
 	}
 	parts := in.columns(columns)

@@ -78,7 +78,7 @@ func (r *renderer) open(n *Node) *scope {
 	}
 	s.join = r.connect(tables, r.givenKeys(n))
 	s.settleJoins(n)
-	s.qualify = len(s.join.Tables) > 1 || n.holds(func(n *Node) bool { return n.is("VIA") || n.is("SOME") || n.is("NO") })
+	s.qualify = len(s.join.Tables) > 1 || n.holds(func(n *Node) bool { return n.is("VIA") || n.is("SOME") || n.is("NO") || n.taught() })
 	return s
 }
 
@@ -127,7 +127,7 @@ func (s *scope) arrange(n *Node, use purpose, grouped bool) {
 func matchable(key *Node) bool {
 	tables := mentions(key, nil)
 	mixed := len(tables) > 1 && slices.ContainsFunc(tables, func(t *schema.Table) bool { return t.View })
-	return !mixed && !key.holds(func(n *Node) bool { return n.is("SUB") })
+	return !mixed && !key.holds(func(n *Node) bool { return n.is("SUB") || n.taught() && n.Word.formula.Subquery })
 }
 
 // keyNodes returns what a query is grouped by: GROUP, PER, and whatever is shown or tested beside an aggregate.

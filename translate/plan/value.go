@@ -75,7 +75,7 @@ func identity(t *schema.Table) []*schema.Column {
 	case len(t.Label) > 0:
 		return t.Label
 	}
-	return t.Columns
+	return t.Stored()
 }
 
 // value renders a node as one value. A table is its name, or else its key.
@@ -83,6 +83,8 @@ func (s *scope) value(n *Node) expr {
 	switch {
 	case s.groups != nil && n.depth() < maxAggregateDepth && !n.constant():
 		return s.groups.add(s.belowGroups(func() expr { return s.value(n) }))
+	case n.taught():
+		return s.formula(n)
 	case n.Span != nil:
 		return s.factor(*n.Span)
 	case n.Column != nil:

@@ -20,6 +20,10 @@ type Word struct {
 	order   string // what a value sorts by, if not itself
 	pattern string // what a test passes to LIKE
 	call    string // the SQL function or operator that converts to this word
+
+	// Of a word that is made for a taught term, and is not in the language.
+	formula *schema.Formula
+	term    *schema.Column
 }
 
 type class uint8
