@@ -16,6 +16,7 @@ type Index struct {
 
 	known      Lexicon
 	names      map[Item][]string
+	shortNames map[*schema.Table][]string
 	wholeNames map[string][]Item // by joined stems, and by joined words
 	nameWords  map[string][]Item // by stem
 	comments   map[string][]Item // by stem
@@ -55,6 +56,7 @@ func IndexOf(s *schema.Schema, known Lexicon) *Index {
 				}
 			}
 		}
+		x.addShortNames()
 		return x
 	}).(*Index)
 	return x
@@ -76,7 +78,7 @@ func (x *Index) addName(item Item, name, comment string, stems map[string]string
 	x.names[item] = words
 	stemOf := func(word string) string {
 		if _, ok := stems[word]; !ok {
-			stems[word] = stem(word)
+			stems[word] = Stem(word)
 		}
 		return stems[word]
 	}

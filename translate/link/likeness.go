@@ -27,7 +27,7 @@ func (q *Question) resembles(text string, keys []string, value string) bool {
 		if keys[i] == held[i] {
 			continue
 		}
-		inflected := word.Text == text[word.Start:word.End] && stem(word.Text) == stem(held[i])
+		inflected := word.Text == text[word.Start:word.End] && Stem(word.Text) == Stem(held[i])
 		if changed++; !inflected && (q.isWord(word.Text) || !slip(keys[i], held[i])) {
 			return false
 		}
@@ -44,7 +44,7 @@ func isCode(value string) bool {
 // stands reports whether a code is the start, the initials or the consonants of some words.
 func stands(code string, keys []string) bool {
 	code, typed := letters(code), strings.Join(keys, "")
-	return code != "" && typed != "" && code[0] == typed[0] && (strings.HasPrefix(typed, code) || initials(keys) == code || abbreviates(code, typed))
+	return code != "" && typed != "" && code[0] == typed[0] && (strings.HasPrefix(typed, code) || initials(keys) == code || Abbreviates(code, typed))
 }
 
 func initials(words []string) string {

@@ -46,8 +46,8 @@ func (q *Question) linkWord(i int) {
 		q.mark(item, here, Near)
 	}
 	for _, word := range q.nameSpellings[w.Text[0]] {
-		if abbreviates(word, w.Text) || abbreviates(w.Text, word) {
-			for _, item := range q.nameWords[stem(word)] {
+		if Abbreviates(word, w.Text) || Abbreviates(w.Text, word) {
+			for _, item := range q.nameWords[Stem(word)] {
 				q.mark(item, here, Near)
 			}
 		}
@@ -114,7 +114,7 @@ func (q *Question) correct(w *Word) {
 		one := strings.TrimSuffix(word, "s")
 		for _, form := range []string{one, one + "s", strings.TrimSuffix(one, "y") + "ies"} {
 			if slip(w.Text, form) {
-				w.Text, w.stem = form, stem(word)
+				w.Text, w.stem = form, Stem(word)
 				return
 			}
 		}
@@ -140,8 +140,8 @@ func slip(a, b string) bool {
 		edlib.OSADamerauLevenshteinDistance(a, b) == 1
 }
 
-// abbreviates reports whether short begins long (cust), or is some of its consonants (qty, amt).
-func abbreviates(short, long string) bool {
+// Abbreviates reports whether short begins long (cust), or is some of its consonants (qty, amt).
+func Abbreviates(short, long string) bool {
 	if len(short) < 2 || len(long) < len(short)+2 {
 		return false
 	}

@@ -53,7 +53,7 @@ func (x *Index) Read(question string, earlier ...string) *Question {
 		w.Number = slices.ContainsFunc(q.Numbers, func(m number.Mention) bool { return m.Start < w.End && w.Start < m.End })
 		w.Period = slices.ContainsFunc(q.Periods, func(m period.Mention) bool { return m.Start < w.End && w.Start < m.End })
 		if w.key != "" {
-			w.stem = stem(w.Text)
+			w.stem = Stem(w.Text)
 		}
 	}
 	q.markQuotes()

@@ -96,7 +96,8 @@ func singular(word string) string {
 
 var irregular = map[string]string{"people": "person", "children": "child", "men": "man", "women": "woman"}
 
-func stem(word string) string {
+// Stem returns what the forms of a folded word have in common.
+func Stem(word string) string {
 	if one, ok := irregular[word]; ok {
 		return one
 	}
