@@ -125,7 +125,7 @@ func unitPrice(c *schema.Column) bool {
 
 // worthOfCode reports whether a column only says what a code is worth, as for a letter grade. It counts for each use.
 func worthOfCode(c *schema.Column) bool {
-	return c != nil && len(c.Table.Columns) == 2 && len(c.Table.Primary) == 1 && c.Table.Primary[0].Kind == schema.Text && c.Kind != schema.Text
+	return c != nil && len(c.Table.Stored()) == 2 && len(c.Table.Primary) == 1 && c.Table.Primary[0].Kind == schema.Text && c.Kind != schema.Text
 }
 
 // repeats reports whether one group can hold a row of the given tables several times.

@@ -54,7 +54,7 @@ func (s *scope) otherName(t *schema.Table, span link.Span) *schema.Column {
 		return nil
 	}
 	sampled := slices.ContainsFunc(t.Label, func(c *schema.Column) bool { return !c.Complete })
-	holders := slices.DeleteFunc(slices.Clone(t.Columns), func(c *schema.Column) bool {
+	holders := slices.DeleteFunc(slices.Clone(t.Stored()), func(c *schema.Column) bool {
 		return c.Kind != schema.Text || sampled && !c.Identifies() || !s.knows(c, span)
 	})
 	if len(holders) != 1 {
