@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -9,29 +10,55 @@ import (
 	"askproxy/translate/rank"
 )
 
-// Heed mends the proposals that miss a term in a way that has one remedy. If any then uses every term, it drops the
-// queries that do not.
+// maxRuledOut bounds how far Heed raises a probability: a model that is mostly wrong may be wrong in the rest too.
+const maxRuledOut = 0.8
+
+// Heed mends the proposals that miss or misuse a term in a way that has one remedy. It rules out those that still
+// misuse one or find no column for one, and those that miss one if any other does not. The rest share their probability.
 func (q *Question) Heed(proposals []rank.Proposal, sqlMode string) []rank.Proposal {
 	if len(q.uses) == 0 {
 		return proposals
 	}
-	var refusals, heeding []rank.Proposal
+	var refusals, heeding, missing []rank.Proposal
 	for _, p := range proposals {
 		if p.Plan.Word.Refusal() {
-			refusals = append(refusals, p)
+			if len(p.Plan.Args) == 0 || !q.isTerm(*p.Plan.Args[0].Span) {
+				refusals = append(refusals, p)
+			}
 			continue
 		}
 		for _, u := range q.uses {
 			p.Plan = q.mend(p.Plan, u)
 		}
-		if rendering, err := plan.Render(p.Plan, q.Question, sqlMode); err == nil && q.Missed(rendering) == "" {
+		switch rendering, err := plan.Render(p.Plan, q.Question, sqlMode); {
+		case err != nil || misusesCondition(p.Plan):
+		case q.Missed(rendering) == "":
 			heeding = append(heeding, p)
+		default:
+			missing = append(missing, p)
 		}
 	}
 	if len(heeding) == 0 {
-		return proposals
+		return append(missing, refusals...)
 	}
-	return append(heeding, refusals...)
+	kept := append(heeding, refusals...)
+	left := 1 - min(probability(proposals)-probability(kept), maxRuledOut)
+	for i := range kept {
+		kept[i].Score = min(kept[i].Score-math.Log(left), 0)
+	}
+	return kept
+}
+
+func probability(proposals []rank.Proposal) (sum float64) {
+	for _, p := range proposals {
+		sum += math.Exp(p.Score)
+	}
+	return sum
+}
+
+// isTerm reports whether a span lies within a term.
+func (q *Question) isTerm(span link.Span) bool {
+	return slices.ContainsFunc(q.uses, func(u use) bool { return u.span.First <= span.First && span.Last <= u.span.Last })
 }
 
 // Missed returns a term of the latest turn that a query does not use, as it was typed, or nothing.
