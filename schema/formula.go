@@ -15,7 +15,8 @@ type Formula struct {
 	Aggregate string
 	Text      []string // before each part, and after the last
 	Parts     []*Formula
-	Subquery  bool // stands in Text
+	Subquery  bool     // stands in Text
+	Reads     []*Table // in the subqueries of the whole
 }
 
 // Measure reports whether the formula has one value for a group of rows, and not for each row.

@@ -32,6 +32,9 @@ func newEntry(r record, s *schema.Schema, sqlMode string) *entry {
 			e.tables = append(e.tables, t)
 		}
 	}
+	if f := e.formula(); f != nil {
+		f.Reads = e.tables
+	}
 	return e
 }
 

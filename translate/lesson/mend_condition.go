@@ -42,7 +42,9 @@ func (q *Question) condition(u use) condition {
 			c.narrows = false
 		}
 	}
-	if slices.ContainsFunc(q.uses, func(other use) bool { return other.entry == u.entry && other.span != u.span && !q.Words[other.span.First].Earlier }) {
+	if slices.ContainsFunc(q.uses, func(other use) bool {
+		return other.entry == u.entry && other.span != u.span && !q.Words[other.span.First].Earlier
+	}) {
 		c.doubted, c.narrows = true, false
 	}
 	return c

@@ -77,3 +77,15 @@ func TestTermsHoldUnderLockTables(t *testing.T) {
 	c.sql("all revenue", revenuePlan)
 	c.exec("UNLOCK TABLES")
 }
+
+func TestViewThatMayWriteIsDeclinedInATransaction(t *testing.T) {
+	c := newShop(t)
+	c.exec("CREATE VIEW watched AS SELECT id, SLEEP(0) AS pause FROM orders")
+	c.teach("flagged AS orders.id IN (SELECT id FROM watched)", "watch list AS SELECT id FROM watched")
+	c.sql("flagged orders", "SELECT COUNT orders")
+	c.exec("BEGIN")
+	c.session.InTransaction = true
+	c.declines("stored function", "flagged orders", "SELECT COUNT orders")
+	c.declines("stored function", "watch list")
+	c.exec("ROLLBACK")
+}

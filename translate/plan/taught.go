@@ -74,7 +74,7 @@ func (r *renderer) restates(n *Node) bool {
 }
 
 func (r *renderer) term(c *schema.Column, as class, before, after string) *Node {
-	r.Columns = appendNew(r.Columns, c)
+	r.Columns, r.Tables = appendNew(r.Columns, c), appendNew(r.Tables, c.Formula.Reads...)
 	n := formulaNode(c.Formula)
 	*n.Word = Word{Name: "taught", class: as, formula: c.Formula, term: c, sql: before + "{0}" + after, english: c.Formula.Term, column: c.Name}
 	return n
