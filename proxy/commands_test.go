@@ -122,12 +122,26 @@ func TestCommandsGetTheBytesOfADirectConnection(t *testing.T) {
 				defer direct.Close()
 				defer relayed.Close()
 				direct.t, relayed.t = t, t
+				direct.watch = direct.wantFollowed
 				want := conversation.talk(direct)
 				equal(t, conversation.talk(relayed), want)
 				wantPart(t, want, conversation.part)
 			})
 		}
 	}
+}
+
+// wantFollowed checks that wire.Reply ends each reply where the server does. In the relay, an end that is seen too
+// early shows only if the rest happens to come in a later read.
+func (p *peer) wantFollowed(commands [][]byte, replies []packet) {
+	for _, payload := range commands {
+		reply := wire.NewReply(p.capabilities, wire.ShapeOf(payload))
+		for ; !reply.Done() && len(replies) > 0; replies = replies[1:] {
+			reply.Next([]byte(replies[0].payload))
+		}
+		equal(p.t, reply.Done(), true)
+	}
+	equal(p.t, len(replies), 0)
 }
 
 func wantPart(t *testing.T, packets []packet, part string) {

@@ -27,6 +27,8 @@ type peer struct {
 	nonce        []byte
 	seq          byte
 	marker       string // a statement that fails with error 1644
+	// watch, if set, sees each exchange.
+	watch func(commands [][]byte, replies []packet)
 }
 
 const basicCapabilities = wire.Capabilities(mysql.CLIENT_PROTOCOL_41 | mysql.CLIENT_SECURE_CONNECTION | mysql.CLIENT_PLUGIN_AUTH |
@@ -200,6 +202,9 @@ func (p *peer) exchange(commands ...[]byte) (replies []packet) {
 			p.t.Fatalf("after %.200q: %v", replies, err)
 		}
 		if bytes.HasPrefix(payload, command(mysql.ERR_HEADER, uint16(mysql.ER_SIGNAL_EXCEPTION))) {
+			if p.watch != nil {
+				p.watch(commands, replies)
+			}
 			return replies
 		}
 		replies = append(replies, packet{p.seq - 1, string(payload)})

@@ -163,9 +163,11 @@ func (r *Reply) endColumns() {
 }
 
 func (r *Reply) endResult(head []byte) {
+	// An OK follows a procedure's OUT parameters, of which MySQL tells only in the EOF after their columns.
+	endsParameters := r.phase == inRows && r.Status&mysql.SERVER_PS_OUT_PARAMS != 0
 	r.readStatus(head)
 	r.phase = done
-	if r.Status&mysql.SERVER_MORE_RESULTS_EXISTS != 0 {
+	if endsParameters || r.Status&mysql.SERVER_MORE_RESULTS_EXISTS != 0 {
 		r.phase = atResult
 	}
 }

@@ -43,6 +43,7 @@ var replies = map[string]struct {
 	"a cursor":                {0, Cursor, []string{"\x01", column, eofOpen}},
 	"a cursor refused":        {0, Cursor, []string{"\x01", column, eof, row, eof}},
 	"a procedure's cursor":    {0, Results, []string{"\x01", column, eofOpen, row, eof}},
+	"MySQL's OUT parameters":  {0, Results, []string{"\x01", column, "\xfe\x00\x00\x0a\x10", "\x00\x00a", eof, ok}},
 	"a fetch":                 {0, Rows, []string{"\x00\x00a", eofOpen}},
 	"a statement":             {0, Statement, []string{prepared, column, column, eof, column, eof}},
 	"a statement without EOF": {deprecateEOF, Statement, []string{prepared, column, column, column}},
