@@ -15,6 +15,8 @@ const (
 	siblingCost = 3000
 	// A view repeats tables, so a path through it is a last resort.
 	viewCost = 4000
+	// A path from rows through an empty table relates nothing.
+	emptyCost = 6000
 	// Of two equal paths, take the declared one, then the one through larger tables: customers, not staff.
 	inferredCost = 100
 	smallCost    = 2
@@ -165,6 +167,9 @@ func (s *Schema) nearest(joined, wanted []*Table, given []*Key) *step {
 			up, cost := next == key.Parent(), 0
 			if i >= len(given) {
 				cost = costOf(key, next, here.up && !up)
+				if here.table.Rows > 0 && next.Rows == 0 && !next.View && !slices.Contains(wanted, next) {
+					cost += emptyCost
+				}
 			}
 			heap.Push(&queue, &step{table: next, up: up, key: key, before: here, cost: here.cost + cost, order: i})
 		}

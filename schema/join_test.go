@@ -61,6 +61,14 @@ func TestJoinTakesTheNaturalPath(t *testing.T) {
 	}
 }
 
+func TestJoinAvoidsEmptyTables(t *testing.T) {
+	s := schematest.Define(`customers(id int pk) products(id int pk) orders(id int pk, customer_id int)
+		lines(order_id int, product_id int) wishes(customer_id int, product_id int) rows 0`)
+	j, err := s.Join([]*schema.Table{s.Table("customers"), s.Table("products")}, nil)
+	must(t, err)
+	equal(t, "path", tableNames(j.Tables), "customers orders lines products")
+}
+
 func TestJoinFollowsGivenKeys(t *testing.T) {
 	guess, given := join(t, "trips cities"), join(t, "trips cities", between("cities.id", "trips.destination"))
 	equal(t, "guess", fmt.Sprint(keysOf(guess.Keys), " ", guess.Guessed), "trips.origin>cities.id true")

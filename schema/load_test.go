@@ -154,3 +154,10 @@ func TestPrepareRefusesErrorsAndParameters(t *testing.T) {
 	wantError(t, root.Prepare(t.Context(), "SELECT ?"), 1210, "parameters")
 	must(t, root.Prepare(t.Context(), "SELECT city FROM customers"))
 }
+
+func TestOnlyAnEmptyTableHasNoRows(t *testing.T) {
+	s := newDatabase(t, `CREATE TABLE unused (a INT); CREATE TABLE links (a INT) STATS_AUTO_RECALC = 0;
+		ANALYZE TABLE links; INSERT INTO links VALUES (1), (2), (3)`).load(fresh())
+	equal(t, "unused", s.Table("unused").Rows, 0)
+	equal(t, "links", s.Table("links").Rows, 3)
+}

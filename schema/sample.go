@@ -59,11 +59,14 @@ func readSample(ctx context.Context, conn Conn, database string, t *tableLayout)
 	for i, name := range names {
 		cut[i] = fmt.Sprintf("LEFT(%s, %d)", Quote(name), valueLength+1)
 	}
+	if len(names) == 0 { // its rows are only counted
+		cut = []string{"1"}
+	}
 	read := func(order string, limit int) ([][]string, error) {
 		return selectWithin(ctx, conn, sampleTime, fmt.Sprintf("%s FROM %s %s LIMIT %d", strings.Join(cut, ", "), from, order, limit))
 	}
-	limit := min(wholeRows, sampleCells/len(names))
-	if t.rows > 2*wholeRows { // an estimate can be out by half
+	limit := min(wholeRows, sampleCells/len(cut))
+	if t.rows > 2*wholeRows || len(names) == 0 { // an estimate can be out by half
 		limit = min(limit, sampleRows)
 	}
 	rows, err := read("", limit+1)

@@ -106,7 +106,7 @@ func (s *snapshot) startRound(now time.Time, current stamp) {
 	readAt := map[*tableLayout]time.Time{}
 	for _, t := range s.layout {
 		switch read := s.samples[t.name]; {
-		case read == nil && len(t.sampledColumns()) > 0:
+		case read == nil && (len(t.sampledColumns()) > 0 || t.rows == 0 && !t.view): // an estimate of no rows may be stale
 			s.queue = append(s.queue, t)
 		case read != nil && (read.whole || read.failed || now.Sub(read.at) >= trustFor):
 			s.queue, readAt[t] = append(s.queue, t), read.at

@@ -41,13 +41,13 @@ func TestLiteralsAndNamesStayData(t *testing.T) {
 		text, mode := awkward.Draw(r, "text"), rapid.SampledFrom(modes).Draw(r, "mode")
 		actual := rapid.SampledFrom(modes).Draw(r, "actual mode")
 		alias := schema.Quote("a" + strings.NewReplacer("\x00", "", "😀", "").Replace(text))
-		sql := fmt.Sprintf("SELECT CONCAT('<', %s) AS %s", schema.Literal(text, mode), alias)
+		sql := fmt.Sprintf("SELECT CONCAT('<', %[1]s) AS %[2]s FROM DUAL WHERE %[1]s <> 'other'", schema.Literal(text, mode), alias)
 		if err := guard.Check(sql, actual); err != nil {
 			r.Fatalf("%s: %v", sql, err)
 		}
 		root.exec("SET sql_mode = '" + actual + "'")
 		rows, err := root.Query(t.Context(), sql)
-		if err != nil || len(rows[0]) != 1 || actual == mode && rows[0][0] != "<"+text {
+		if err != nil || len(rows) > 0 && len(rows[0]) != 1 || actual == mode && (len(rows) != 1 || rows[0][0] != "<"+text) {
 			r.Fatalf("%s gave %q, %v", sql, rows, err)
 		}
 	})
