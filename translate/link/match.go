@@ -40,15 +40,15 @@ func (q *Question) link() {
 func (q *Question) linkWord(i int) {
 	w, here := q.Words[i], Span{i, i}
 	for _, item := range q.nameWords[w.stem] {
-		q.mark(item, here, PartName)
+		q.Mark(item, here, PartName)
 	}
 	for _, item := range q.comments[w.stem] {
-		q.mark(item, here, Near)
+		q.Mark(item, here, Near)
 	}
 	for _, word := range q.nameSpellings[w.Text[0]] {
 		if Abbreviates(word, w.Text) || Abbreviates(w.Text, word) {
 			for _, item := range q.nameWords[Stem(word)] {
-				q.mark(item, here, Near)
+				q.Mark(item, here, Near)
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func (q *Question) linkPhrases(first int) {
 		}
 		if count <= maxNameWords {
 			for _, item := range slices.Concat(q.wholeNames[stems], q.wholeNames[singular(texts)]) {
-				q.mark(item, span, WholeName)
+				q.Mark(item, span, WholeName)
 			}
 		}
 		q.markValues(q.wholeValue[keys], span, WholeValue)
@@ -87,14 +87,15 @@ func (q *Question) markValues(values []stored, span Span, level Level) {
 		if i > 0 && v.column == values[i-1].column {
 			continue
 		}
-		q.mark(Of(v.column), span, level)
+		q.Mark(Of(v.column), span, level)
 		if slices.Contains(v.column.Table.Label, v.column) {
-			q.mark(Item{Table: v.column.Table}, span, level)
+			q.Mark(Item{Table: v.column.Table}, span, level)
 		}
 	}
 }
 
-func (q *Question) mark(item Item, span Span, level Level) {
+// Mark links the words of a span to an item, unless they are linked more closely.
+func (q *Question) Mark(item Item, span Span, level Level) {
 	levels := q.Links[item]
 	if levels == nil {
 		levels = make([]Level, len(q.Words))

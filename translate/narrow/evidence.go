@@ -1,0 +1,133 @@
+package narrow
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"askproxy/translate/link"
+)
+
+// askingWords say how to ask more often than what about.
+var askingWords = stemSet(`total number count many much average avg mean sum most least top best worst highest lowest largest
+	biggest smallest max maximum min minimum per name first last more less fewer than over under above below between not no
+	never without only also but still ever yet so far up out off one two time date day week month year when where who
+	make made place got use take took come came go put need currently now different distinct percent percentage share id
+	amount value`)
+
+// evidence is what speaks for each table.
+type evidence struct {
+	*matches
+	weights []float64            // of the words
+	words   map[*table][]float64 // how well a table or one of its columns explains each, times its weight
+}
+
+func gather(q *link.Question) *evidence {
+	e := &evidence{matches: match(q), words: map[*table][]float64{}}
+	for item, strengths := range e.items {
+		t := e.of[item.Table]
+		if e.words[t] == nil {
+			e.words[t] = make([]float64, len(strengths))
+		}
+		trust := e.trust(t, item.Column == nil)
+		for i, strength := range strengths {
+			if item.Column == nil && askingWords[e.stems[i]] && !q.Words[i].Period { // as in share_account
+				strength *= 2
+			}
+			e.words[t][i] = max(e.words[t][i], strength*trust)
+		}
+	}
+	e.keepPhrases()
+	e.weighWords()
+	e.dropTwins()
+	return e
+}
+
+// trust discounts a match with a table that few questions mean.
+func (e *evidence) trust(t *table, ownName bool) float64 {
+	trust := 1.0
+	if len(t.apart) > 0 && !e.named(t) {
+		trust = 0.65
+	}
+	if !ownName { // among many columns, one matches by chance
+		trust /= 1 + 0.1*math.Log(max(float64(len(t.Columns))/20, 1))
+	}
+	switch {
+	case t.empty && ownName:
+		return 0.55 * trust
+	case t.empty:
+		return 0.3 * trust
+	}
+	return trust
+}
+
+// keepPhrases gives two words that name a table together to that table, and to the parents that it is named after:
+// "purchase orders" does not mean sales_order, but "order items" may need it.
+func (e *evidence) keepPhrases() {
+	for i := 1; i < len(e.stems); i++ {
+		var owners []*table
+		for t, words := range e.words {
+			own := e.items[link.Item{Table: t.Table}]
+			if own == nil || min(own[i-1], own[i]) < 0.5 || min(max(own[i-1], own[i]), words[i]) < 0.7 {
+				continue
+			}
+			owners = append(owners, t)
+			for _, parent := range t.parents {
+				if !slices.ContainsFunc(parent.name, func(p part) bool { return p.weight > 0.1 && !has(t.name, p.stem) }) {
+					owners = append(owners, parent)
+				}
+			}
+		}
+		for t, words := range e.words {
+			if len(owners) > 0 && !slices.Contains(owners, t) && min(words[i-1], words[i]) < 0.4 {
+				words[i-1], words[i] = words[i-1]/2, words[i]/2
+			}
+		}
+	}
+}
+
+// weighWords counts a word for less the more tables explain it.
+func (e *evidence) weighWords() {
+	for i, w := range e.q.Words {
+		rivals := 0.0
+		for _, words := range e.words {
+			rivals += math.Ceil(min(words[i], 1))
+		}
+		weight := 1 / (1 + 0.06*math.Log(max(rivals, 1)))
+		if w.Period || w.Number || !w.Content() || askingWords[e.stems[i]] {
+			weight *= 0.25
+		}
+		e.weights = append(e.weights, weight)
+		for _, words := range e.words {
+			words[i] *= weight
+		}
+	}
+}
+
+// dropTwins forgets twins and derived tables, unless they are named or explain a word far better than any other.
+func (e *evidence) dropTwins() {
+	doubtful := func(t *table) bool { return t.twin || len(t.apart) > 0 && !slices.Contains(e.usual, t) }
+	best := make([]float64, len(e.stems))
+	for t, words := range e.words {
+		if !doubtful(t) {
+			raise(best, words)
+		}
+	}
+	maps.DeleteFunc(e.words, func(t *table, words []float64) bool {
+		if !doubtful(t) || e.named(t) {
+			return false
+		}
+		for i, strength := range words {
+			if strength > 1 || strength > 0.3+1.5*best[i] {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func raise(best, strengths []float64) {
+	for i, strength := range strengths {
+		best[i] = max(best[i], strength)
+	}
+}

@@ -1,0 +1,66 @@
+package narrow
+
+import "askproxy/translate/link"
+
+// Focus returns what Items does. In a large schema, where every word matches something, it also mends the question's
+// links: the model follows them, and has learnt from schemas with few look-alikes.
+func Focus(q *link.Question, budget int) []link.Item {
+	e := gather(q)
+	items := e.choose(budget, nil)
+	for word := 0; word < len(q.Words) && !e.small; word++ {
+		if len(e.usual) == 0 && e.weights[word] > telling {
+			e.relink(word, items)
+		}
+		// A name that was not offered is not one that an answer leaves unused. A stored value is.
+		if w := &q.Words[word]; w.Level != link.WholeValue {
+			w.Level = link.Unlinked
+			for _, item := range items {
+				w.Level = max(w.Level, e.level(item, word))
+			}
+		}
+	}
+	return items
+}
+
+// telling is less than the weight of any word that says what a question is about.
+const telling = 0.4
+
+// relink links a word to the item that explains it best, even as a synonym, and loosens its links to far worse ones.
+func (e *evidence) relink(word int, items []link.Item) {
+	worth := func(item link.Item) float64 {
+		t := e.of[item.Table]
+		if e.items[item] == nil || e.words[t] == nil {
+			return 0
+		}
+		return min(e.items[item][word], e.words[t][word]/e.weights[word])
+	}
+	best, most := link.Item{}, 0.0
+	for _, item := range items {
+		if score := worth(item) + 0.1*e.of[item.Table].standing; score > most {
+			best, most = item, score
+		}
+	}
+	if best.Table == nil || worth(best) < 0.45 {
+		return
+	}
+	for _, item := range items {
+		if level := e.level(item, word); worth(item) < 0.6*worth(best) && (level == link.WholeName || level == link.PartName) {
+			e.q.Links[item][word] = map[link.Level]link.Level{link.WholeName: link.PartName, link.PartName: link.Near}[level]
+		}
+	}
+	if e.level(best, word) == link.WholeValue {
+		return
+	}
+	level := link.PartName
+	if worth(best) > 0.65 {
+		level = link.WholeName
+	}
+	e.q.Mark(best, link.Span{First: word, Last: word}, level)
+}
+
+func (e *evidence) level(item link.Item, word int) link.Level {
+	if levels := e.q.Links[item]; levels != nil {
+		return levels[word]
+	}
+	return link.Unlinked
+}
