@@ -10,9 +10,14 @@ import (
 	"askproxy/translate/lesson"
 )
 
+// Facts describe the model.
+func (t *Translator) Facts() []Fact {
+	return []Fact{{"model", t.model.String()}, {"device", t.device}, {"workers", strconv.Itoa(t.workers.count)}}
+}
+
 // Status describes the model, and the current database as the caller sees it.
 func (t *Translator) Status(ctx context.Context, conn schema.Conn, session schema.Session) ([]Fact, error) {
-	facts := []Fact{{"model", t.model.String()}, {"device", "cpu"}, {"workers", strconv.Itoa(t.workers.count)}}
+	facts := t.Facts()
 	s, err := t.catalog.Load(ctx, conn, session)
 	if refusal, ok := errors.AsType[*schema.Error](err); ok {
 		return append(facts, Fact{"tables", refusal.Message}), nil

@@ -2,6 +2,7 @@
 package translate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,12 +26,14 @@ type Model interface {
 
 // Options bound a Translator. A zero field takes its default.
 type Options struct {
-	Workers int // questions that the model works on at once; one for each core by default
+	Workers int    // questions that the model works on at once; one for each core by default
+	Device  string // where the model runs, for Facts; cpu by default
 }
 
 // Translator answers questions about the databases of one server. It is safe for concurrent use.
 type Translator struct {
 	model   Model
+	device  string
 	catalog *schema.Catalog
 	workers *workers
 	cache   *cache
@@ -41,7 +44,7 @@ func New(model Model, options Options) *Translator {
 	if options.Workers == 0 {
 		options.Workers = runtime.GOMAXPROCS(0)
 	}
-	return &Translator{model, schema.NewCatalog(schema.Options{}), startWorkers(options.Workers), newCache()}
+	return &Translator{model, cmp.Or(options.Device, "cpu"), schema.NewCatalog(schema.Options{}), startWorkers(options.Workers), newCache()}
 }
 
 // Translate answers or declines a question. A *schema.Error is for the caller to see.

@@ -26,6 +26,11 @@ func (c *serveCommand) Run(ctx context.Context, cli *kong.Context) error {
 	if err != nil {
 		return err
 	}
+	var facts []any
+	for _, fact := range translator.Facts() {
+		facts = append(facts, fact.Name, fact.Value)
+	}
+	c.logger(cli.Stderr).Info("loaded", facts...)
 	return c.serve(ctx, translator, cli.Stderr)
 }
 

@@ -4,26 +4,27 @@ import (
 	"cmp"
 	"runtime"
 
-	"askproxy/proxy"
 	"askproxy/translate"
+	"askproxy/translate/onnx"
 	"askproxy/translate/pointer"
 )
 
 // translatorFlags choose the model, for every command that translates.
 type translatorFlags struct {
-	Model   string `group:"Model" type:"existingdir" placeholder:"DIR" help:"Folder of a model to use in place of the built-in one."`
-	Workers uint   `group:"Model" placeholder:"N" help:"Questions to translate at once (default: from the number of cores)."`
+	Model   string      `group:"Model" type:"existingdir" placeholder:"DIR" help:"Folder of a model to use in place of the built-in one."`
+	Device  onnx.Device `group:"Model" default:"auto" enum:"auto,cpu,cuda,cpu-float" help:"Where the model runs: auto, cpu or cuda. cpu-float runs CUDA's graphs on the CPU."`
+	Workers uint        `group:"Model" placeholder:"N" help:"Questions to translate at once (default: from the number of cores)."`
 }
 
 var cores = runtime.GOMAXPROCS(0)
 
-func (f translatorFlags) open() (proxy.Translator, error) {
-	model, err := pointer.Load(f.Model)
+func (f translatorFlags) open() (*translate.Translator, error) {
+	model, err := pointer.LoadOn(f.Device, f.Model)
 	if err != nil {
 		return nil, err
 	}
 	workers := cmp.Or(int(f.Workers), cores)
 	// The scheduler is slow to notice that a worker is inside the model, and would keep relaying SQL waiting for it.
 	runtime.GOMAXPROCS(cores + workers)
-	return translate.New(model, translate.Options{Workers: workers}), nil
+	return translate.New(model, translate.Options{Workers: workers, Device: model.Device()}), nil
 }

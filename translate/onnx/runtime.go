@@ -21,7 +21,7 @@ const (
 
 // Load makes ONNX Runtime ready for use, with its telemetry off. Every call returns the first one's result.
 // The library is the file that ASKPROXY_ONNXRUNTIME names, or else the one installed with the program,
-// or else the one in the checkout that the program was built in.
+// or else the one in the checkout that the program was built in. A build for CUDA, in a folder cuda there, comes first.
 func Load() error { return loadOnce() }
 
 var loadOnce = sync.OnceValue(func() error {
@@ -53,9 +53,10 @@ func findLibrary(chosen string, dirs []string) (string, error) {
 		return filepath.Abs(chosen)
 	}
 	for _, dir := range dirs {
-		path := filepath.Join(dir, libraryName)
-		if _, err := os.Stat(path); err == nil {
-			return path, nil
+		for _, path := range []string{filepath.Join(dir, "cuda", libraryName), filepath.Join(dir, libraryName)} {
+			if _, err := os.Stat(path); err == nil {
+				return path, nil
+			}
 		}
 	}
 	return "", fmt.Errorf("ONNX Runtime's %s is not in %s; run make libs in the checkout, install askproxy again, or set %s to its path",

@@ -1,7 +1,6 @@
 package onnx
 
 import (
-	"errors"
 	"fmt"
 
 	ort "github.com/yalue/onnxruntime_go"
@@ -34,25 +33,15 @@ type Session struct {
 }
 
 // NewSession loads a graph whose named outputs are all float32.
-func NewSession(graph []byte, inputs, outputs []string) (*Session, error) {
+func NewSession(device Device, graph []byte, inputs, outputs []string) (*Session, error) {
 	if err := Load(); err != nil {
 		return nil, err
 	}
-	options, err := ort.NewSessionOptions()
+	options, err := device.options()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
-	err = errors.Join(
-		options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1),
-		// Shapes differ from call to call, and the runtime would keep a plan of memory for each.
-		options.SetMemPattern(false),
-		// Without VNNI, the faster int8 products of x86 overflow.
-		options.AddSessionConfigEntry("session.x64quantprecision", "1"),
-	)
-	if err != nil {
-		return nil, err
-	}
 	native, err := ort.NewDynamicAdvancedSessionWithONNXData(graph, inputs, outputs, options)
 	if err != nil {
 		return nil, err

@@ -2,12 +2,6 @@ package pointer
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"hash/crc32"
-	"io/fs"
-	"os"
 
 	"askproxy/translate/beam"
 	"askproxy/translate/link"
@@ -28,53 +22,14 @@ type Model struct {
 	lower, upper, decoder *onnx.Session
 	tables                *tableCache
 	ranker                rank.Weights
-	name                  string
-}
-
-// Load reads a folder that `make train` wrote, or the built-in weights if dir is empty.
-func Load(dir string) (*Model, error) {
-	if err := onnx.Load(); err != nil {
-		return nil, err
-	}
-	files, name := os.DirFS(dir), dir
-	if dir == "" {
-		files, name = builtInFiles(), "built-in"
-	}
-	m := &Model{tables: newTableCache()}
-	sum := crc32.NewIEEE()
-	load := func(file string, use func([]byte) error) error {
-		data, err := fs.ReadFile(files, file)
-		if err == nil {
-			_, _ = sum.Write(data) // a hash never fails
-			err = use(data)
-		}
-		if err != nil {
-			return fmt.Errorf("model %s: %s: %w", name, file, err)
-		}
-		return nil
-	}
-	graph := func(session **onnx.Session, inputs, outputs []string) func([]byte) error {
-		return func(data []byte) (err error) {
-			*session, err = onnx.NewSession(data, inputs, outputs)
-			return err
-		}
-	}
-	err := errors.Join(
-		load("tokenizer.json", func(data []byte) (err error) { m.Reader, err = NewReader(data); return err }),
-		load("ranker.json", func(data []byte) error { return json.Unmarshal(data, &m.ranker) }),
-		load("lower.onnx", graph(&m.lower, []string{"tokens", "owners"}, []string{"vectors"})),
-		load("upper.onnx", graph(&m.upper, []string{"vectors", "marks", "relations"}, memoryNames)),
-		load("decoder.onnx", graph(&m.decoder, append([]string{"steps", "views", "sight", "past"}, memoryNames...), []string{"scores", "state"})),
-	)
-	if err != nil {
-		return nil, err
-	}
-	m.name = fmt.Sprintf("%s %08x", name, sum.Sum32())
-	return m, nil
+	name, device          string
 }
 
 // String names the model, with a checksum of its files.
 func (m *Model) String() string { return m.name }
+
+// Device says where the network runs.
+func (m *Model) Device() string { return m.device }
 
 // Ranker returns the weights that were fitted to this network's proposals.
 func (m *Model) Ranker() rank.Weights { return m.ranker }
@@ -85,7 +40,7 @@ func (m *Model) Propose(ctx context.Context, q *link.Question) ([]rank.Proposal,
 	if len(q.Words) == 0 || len(q.Words) > MaxWords {
 		return nil, nil
 	}
-	in := m.Input(q, narrow.Items(q, maxItems, func(link.Item) float64 { return 0 }))
+	in := m.Input(q, narrow.Focus(q, maxItems))
 	d, err := m.encode(ctx, in)
 	if err != nil {
 		return nil, err

@@ -17,8 +17,6 @@ const (
 	hidden     = -1e4 // added to the score of what must not be attended to
 )
 
-var memoryNames = []string{"entries", "targets", "keys0", "keys1", "keys2", "values0", "values1", "values2"}
-
 // tableCache holds the lower half's vectors for 1,500 texts: 20 MB for tables of eight columns, and 58 MB at most.
 type tableCache = lru.Cache[*Text, []float32]
 

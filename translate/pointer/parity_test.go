@@ -69,17 +69,9 @@ func TestScoresMatchPyTorch(t *testing.T) {
 		writeJSON(t, *examplesFile, examples)
 		return
 	}
-	file, err := os.Open("testdata/scores.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = file.Close() })
-	stored, total, steps := json.NewDecoder(bufio.NewReader(file)), 0.0, 0
+	stored, total, steps := storedScores(t, examples), 0.0, 0
 	for i, e := range examples {
-		var want []float64
-		if err := stored.Decode(&want); err != nil || len(want) != len(e.Choices) {
-			t.Fatalf("no scores for case %d (%v); run make parity", i, err)
-		}
+		want := stored[i]
 		for step, got := range force(t, m, e) {
 			gap := math.Abs(got - want[step])
 			if total, steps = total+gap, steps+1; gap > 0.3+0.2*math.Abs(want[step]) {
@@ -90,6 +82,21 @@ func TestScoresMatchPyTorch(t *testing.T) {
 	if mean := total / float64(steps); mean > 0.06 {
 		t.Errorf("scores differ by %.3f on average", mean)
 	}
+}
+
+func storedScores(t *testing.T, examples []*Example) [][]float64 {
+	file, err := os.Open("testdata/scores.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = file.Close() })
+	lines, scores := json.NewDecoder(bufio.NewReader(file)), make([][]float64, len(examples))
+	for i, e := range examples {
+		if err := lines.Decode(&scores[i]); err != nil || len(scores[i]) != len(e.Choices) {
+			t.Fatalf("no scores for case %d (%v); run make parity", i, err)
+		}
+	}
+	return scores
 }
 
 func force(t *testing.T, m *Model, e *Example) []float64 {

@@ -1,4 +1,4 @@
-"""Writes a checkpoint as the three int8 graphs that translate/pointer runs."""
+"""Writes a checkpoint as the three int8 graphs that translate/pointer runs, each with a weightless twin for CUDA."""
 
 import argparse
 import tempfile
@@ -14,6 +14,8 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 MEMORY = ["entries", "targets", "keys0", "keys1", "keys2", "values0", "values1", "values2"]
+# From 19 on, ONNX Runtime has no CUDA kernel for Equal, and from 20 on none for ReduceMax.
+OPSET = 17
 
 
 class Part(nn.Module):
@@ -24,7 +26,10 @@ class Part(nn.Module):
 
 class LowerPart(Part):
     def forward(self, tokens: Tensor, owners: Tensor) -> Tensor:
-        return self.network.lower(tokens, owners)
+        # Counted, not taken from the shape: CUDA leaves whatever follows from a shape to the CPU.
+        places = (tokens >= 0).int().cumsum(-1) - 1
+        with self.network.lower.positions.register_forward_pre_hook(lambda *_: places):
+            return self.network.lower(tokens, owners)
 
 
 class UpperPart(Part):
@@ -50,20 +55,37 @@ def write(part: Part, inputs: dict[str, Tensor], outputs: list[str], path: Path)
         # Folding constants here would lose the weights' names, which Network.load_exported needs.
         torch.onnx.export(
             part, tuple(inputs.values()), plain, input_names=list(inputs), output_names=outputs, dynamic_axes=axes,
-            opset_version=20, dynamo=False, do_constant_folding=False,
+            opset_version=OPSET, dynamo=False, do_constant_folding=False,
         )  # fmt: skip
         # The tracer notes the path of the source file on each node.
         graph = onnx.load(plain)
         for node in graph.graph.node:
             node.doc_string = ""
-        large = [node.name for node in graph.graph.node if is_large(node)]
+        onnx.save(float_twin(graph), path.with_suffix(".float.onnx"))
+        large = [node.name for node in graph.graph.node if large_weight(node)]
         quantize_dynamic(graph, path, per_channel=True, weight_type=QuantType.QInt8, nodes_to_quantize=large, reduce_range=False)
     onnxruntime.InferenceSession(path)
 
 
-def is_large(node: onnx.NodeProto) -> bool:
-    weights = [name for name in node.input if name.startswith("network.") and name.endswith(".weight")]
-    return node.op_type == "MatMul" and bool(weights) or "network.lower.words.weight" in weights
+def large_weight(node: onnx.NodeProto) -> str | None:
+    """Returns the name of the node's weight, if that is to be stored as int8."""
+    for name in node.input:
+        if name == "network.lower.words.weight" or node.op_type == "MatMul" and name.endswith(".weight"):
+            return name
+    return None
+
+
+def float_twin(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Returns the graph without weights. It computes in float32 with those of the int8 file, which Go adds."""
+    twin = onnx.shape_inference.infer_shapes(model, strict_mode=True)
+    graph = twin.graph
+    graph.ClearField("initializer")
+    for value in graph.value_info:
+        value.type.tensor_type.ClearField("shape")
+    for name in sorted(filter(None, map(large_weight, graph.node))):
+        stored = [f"{name}_{suffix}" for suffix in ("quantized", "scale", "zero_point")]
+        graph.node.insert(0, onnx.helper.make_node("DequantizeLinear", stored, [name], axis=1))
+    return twin
 
 
 @torch.no_grad()
