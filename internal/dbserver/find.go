@@ -46,16 +46,22 @@ func find(want Kind) (string, Kind, error) {
 
 // Shell returns the path of the command-line client that came with the server, or else of the other kind's.
 func (s *Server) Shell() (string, error) {
-	names := []string{"mysql", "mariadb"}
-	if s.MariaDB {
-		names = []string{"mariadb", "mysql"}
-	}
-	for _, name := range names {
-		if paths := installed(name, s.toolDirs()); len(paths) > 0 {
-			return paths[0], nil
-		}
+	if shells := s.Shells(); len(shells) > 0 {
+		return shells[0], nil
 	}
 	return "", errors.New("no mariadb or mysql shell is installed; on Debian or Ubuntu, run: sudo apt-get install mariadb-client")
+}
+
+// Shells returns the path of each kind's command-line client that is installed, the server's own first.
+func (s *Server) Shells() []string {
+	first := func(name string, dirs []string) []string {
+		paths := installed(name, dirs)
+		return paths[:min(1, len(paths))]
+	}
+	if s.MariaDB {
+		return append(first("mariadb", s.toolDirs()), first("mysql", searchDirs())...)
+	}
+	return append(first("mysql", s.toolDirs()), first("mariadb", searchDirs())...)
 }
 
 // toolDirs lists where to look for the server's companion programs, its own installation first.

@@ -33,9 +33,13 @@ func (q *Question) Resolve(c *schema.Column, text string) (string, Match) {
 	if len(keys) == 0 {
 		return text, Unknown
 	}
+	spelt := func(value string) bool { return letters(value) == letters(text) }
+	if i := slices.IndexFunc(q.found[c], spelt); i >= 0 {
+		return q.found[c][i], Same
+	}
 	if person(c) {
 		// Williams is not William, and nobody is found by a likeness.
-		if i := slices.IndexFunc(same, func(value string) bool { return letters(value) == letters(text) }); i >= 0 {
+		if i := slices.IndexFunc(same, spelt); i >= 0 {
 			return same[i], Same
 		}
 		return text, Unknown
