@@ -67,12 +67,12 @@ const crowding = 0.03
 
 // columnScores returns how likely each column of a table is to be needed, if the table is. A word that
 // something else explains far better does not count.
-func (e *evidence) columnScores(t *table, explained []float64) []float64 {
+func (e *evidence) columnScores(t *table) []float64 {
 	scores, ranked := slices.Clone(columnsOf(e.q.Index, t.Table).priors), make([]int, len(t.Columns))
 	for i, c := range t.Columns {
 		strongest := 0.0
 		for word, strength := range e.items[link.Of(c)] {
-			outdone := max(0, explained[word]-strength*e.weights[word]-0.3)
+			outdone := max(0, e.best.explained[word]-strength*e.weights[word]-0.3)
 			strongest = max(strongest, strength*(1+e.weights[word])-1.5*outdone)
 		}
 		if len(e.q.Periods) > 0 && (c.Kind == schema.Date || c.Kind == schema.DateTime) {

@@ -20,6 +20,8 @@ type evidence struct {
 	*matches
 	weights []float64            // of the words
 	words   map[*table][]float64 // how well a table or one of its columns explains each, times its weight
+	scores  map[*table]float64   // of the tables to offer
+	best    cover
 }
 
 func gather(q *link.Question) *evidence {
@@ -37,9 +39,13 @@ func gather(q *link.Question) *evidence {
 			e.words[t][i] = max(e.words[t][i], strength*trust)
 		}
 	}
-	e.keepPhrases()
+	for i := 1; i < len(e.stems); i++ {
+		e.keepTablePhrase(i)
+		e.keepColumnPhrase(i)
+	}
 	e.weighWords()
 	e.dropTwins()
+	e.scores, e.best = e.tableScores()
 	return e
 }
 
@@ -59,31 +65,6 @@ func (e *evidence) trust(t *table, ownName bool) float64 {
 		return 0.3 * trust
 	}
 	return trust
-}
-
-// keepPhrases gives two words that name a table together to that table, and to the parents that it is named after:
-// "purchase orders" does not mean sales_order, but "order items" may need it.
-func (e *evidence) keepPhrases() {
-	for i := 1; i < len(e.stems); i++ {
-		var owners []*table
-		for t, words := range e.words {
-			own := e.items[link.Item{Table: t.Table}]
-			if own == nil || min(own[i-1], own[i]) < 0.5 || min(max(own[i-1], own[i]), words[i]) < 0.7 {
-				continue
-			}
-			owners = append(owners, t)
-			for _, parent := range t.parents {
-				if !slices.ContainsFunc(parent.name, func(p part) bool { return p.weight > 0.1 && !has(t.name, p.stem) }) {
-					owners = append(owners, parent)
-				}
-			}
-		}
-		for t, words := range e.words {
-			if len(owners) > 0 && !slices.Contains(owners, t) && min(words[i-1], words[i]) < 0.4 {
-				words[i-1], words[i] = words[i-1]/2, words[i]/2
-			}
-		}
-	}
 }
 
 // weighWords counts a word for less the more tables explain it.

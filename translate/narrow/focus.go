@@ -2,11 +2,19 @@ package narrow
 
 import "askproxy/translate/link"
 
-// Focus returns what Items does. In a large schema, where every word matches something, it also mends the question's
-// links: the model follows them, and has learnt from schemas with few look-alikes.
-func Focus(q *link.Question, budget int) []link.Item {
+// Focus returns what Items does. In a large schema, where every word matches something, it also guides the model, which
+// has learnt from schemas with few look-alikes and cannot see which table is central. It mends the question's links,
+// and returns for each item how much to take from its log-probability.
+func Focus(q *link.Question, budget int) (items []link.Item, doubts []float64) {
 	e := gather(q)
-	items := e.choose(budget, nil)
+	items = e.choose(budget, nil)
+	for _, item := range items {
+		doubt := 0.0
+		if len(e.usual) == 0 {
+			doubt = doubtWeight * (bestScore - e.scores[e.of[item.Table]])
+		}
+		doubts = append(doubts, doubt)
+	}
 	for word := 0; word < len(q.Words) && !e.small; word++ {
 		if len(e.usual) == 0 && e.weights[word] > telling {
 			e.relink(word, items)
@@ -19,11 +27,13 @@ func Focus(q *link.Question, budget int) []link.Item {
 			}
 		}
 	}
-	return items
+	return items, doubts
 }
 
-// telling is less than the weight of any word that says what a question is about.
-const telling = 0.4
+const (
+	doubtWeight = 2.0 // for each point that a table scores below the best
+	telling     = 0.4 // less than the weight of any word that says what a question is about
+)
 
 // relink links a word to the item that explains it best, even as a synonym, and loosens its links to far worse ones.
 func (e *evidence) relink(word int, items []link.Item) {

@@ -21,14 +21,13 @@ func Items(q *link.Question, budget int, bonus func(link.Item) float64) []link.I
 }
 
 func (e *evidence) choose(budget int, bonus func(link.Item) float64) []link.Item {
-	scores, cover := e.tableScores()
 	tables := e.tables
 	if bonus == nil {
-		tables, bonus = inOrder(scores), func(link.Item) float64 { return 0 }
+		tables, bonus = inOrder(e.scores), func(link.Item) float64 { return 0 }
 	}
 	var ranked []scored
 	for _, t := range tables {
-		score, offered := scores[t]
+		score, offered := e.scores[t]
 		if !offered {
 			score = -5
 		}
@@ -42,7 +41,7 @@ func (e *evidence) choose(budget int, bonus func(link.Item) float64) []link.Item
 			}
 		}
 		offer(link.Item{Table: t.Table}, score+0.5)
-		for i, own := range e.columnScores(t, cover.explained) {
+		for i, own := range e.columnScores(t) {
 			offer(link.Of(t.Columns[i]), score/2+own)
 		}
 	}

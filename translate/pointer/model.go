@@ -2,6 +2,7 @@ package pointer
 
 import (
 	"context"
+	"slices"
 
 	"askproxy/translate/beam"
 	"askproxy/translate/link"
@@ -40,13 +41,14 @@ func (m *Model) Propose(ctx context.Context, q *link.Question) ([]rank.Proposal,
 	if len(q.Words) == 0 || len(q.Words) > MaxWords {
 		return nil, nil
 	}
-	in := m.Input(q, narrow.Focus(q, maxItems))
+	items, doubts := narrow.Focus(q, maxItems)
+	in := m.Input(q, items)
 	d, err := m.encode(ctx, in)
 	if err != nil {
 		return nil, err
 	}
 	var proposals []rank.Proposal
-	err = beam.Search(ctx, d, path{cursor: in.begin()}, search, func(s beam.Sequence) bool {
+	err = beam.Search(ctx, guided{d, doubts}, path{cursor: in.begin()}, search, func(s beam.Sequence) bool {
 		actions := make([]plan.Action, len(s.Choices))
 		for i, choice := range s.Choices {
 			actions[i], _ = in.action(choice)
@@ -61,4 +63,26 @@ func (m *Model) Propose(ctx context.Context, q *link.Question) ([]rank.Proposal,
 		return err == nil && !root.Word.Refusal()
 	})
 	return proposals, err
+}
+
+// guided is a decoding that heeds narrowing's doubt about each item.
+type guided struct {
+	*decoding
+	doubts []float64
+}
+
+// Scores implements beam.Model.
+func (g guided) Scores(paths []path) ([][]float32, error) {
+	scores, err := g.decoding.Scores(paths)
+	if err != nil || slices.Max(g.doubts) == 0 {
+		return scores, err
+	}
+	for i, row := range scores {
+		items := row[wordChoices+paths[i].in.firstItem():]
+		for item, doubt := range g.doubts {
+			items[item] -= float32(doubt)
+		}
+		logSoftmax(row, func(int) bool { return true })
+	}
+	return scores, nil
 }
