@@ -45,7 +45,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{MariaDB: kind == MariaDB, program: program, flags: options.Flags}
-	if s.Addr, err = freeAddr(); err != nil {
+	if s.Addr, err = FreeAddr(); err != nil {
 		return nil, err
 	}
 	if s.dir, err = os.MkdirTemp("", "askproxy-db-"); err != nil {
@@ -154,7 +154,8 @@ func (s *Server) await(ctx context.Context) error {
 	}
 }
 
-func freeAddr() (string, error) {
+// FreeAddr returns a loopback address on which nothing listens just now.
+func FreeAddr() (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", err
