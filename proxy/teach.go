@@ -15,6 +15,8 @@ var (
 		"Terms and examples cannot be changed inside a transaction, because that would commit it; COMMIT or ROLLBACK first")
 	errTeachUnderLock = newError(mysql.ER_LOCK_OR_ACTIVE_TRANSACTION,
 		"Terms and examples cannot be changed under LOCK TABLES; UNLOCK TABLES first")
+	errTeachOnReplica = newError(mysql.ER_OPTION_PREVENTS_STATEMENT,
+		"Terms and examples cannot be changed on a read-only server; connect to a proxy of the primary, and replication will bring the change here")
 )
 
 func (r *request) teach(t statement.Teach) error {
@@ -47,6 +49,10 @@ func (r *request) changeLessons(change func(schema.Conn) error) error {
 		// No flag tells of LOCK TABLES, but under it even a table that does not exist "was not locked".
 		if _, err := conn.Query(r.ctx, "SELECT 1 FROM `askproxy: are tables locked?`"); codeOf(err) == mysql.ER_TABLE_NOT_LOCKED {
 			return err
+		}
+		// An administrator's write would pass, and stop replication once the primary wrote the same row.
+		if rows, _ := conn.Query(r.ctx, "SELECT 1 FROM DUAL WHERE CONCAT(@@read_only) NOT IN ('0', 'OFF')"); len(rows) > 0 {
+			return errTeachOnReplica
 		}
 		return change(conn)
 	})
