@@ -35,6 +35,9 @@ func (in *inference) target(c *Column) *Column {
 	if mark == "" {
 		return nil
 	}
+	if to := in.asElsewhere(c, words); to != nil {
+		return to
+	}
 	for i := 1; i < len(words) && rowIDs[mark]; i++ { // billing_address_id, but not external_order_id in orders
 		if parents := in.byName[strings.Join(words[i:], "")]; len(parents) > 0 {
 			return pick(without(parents, own))
@@ -49,6 +52,20 @@ func (in *inference) target(c *Column) *Column {
 	return pick(slices.DeleteFunc(without(in.byInitial[name[0]], own), func(t *Table) bool {
 		return !slices.EqualFunc(words, in.words[t], alike)
 	}))
+}
+
+// asElsewhere returns what most declared keys of c's name refer to, if that is named after the same thing. Applications
+// leave out the key of a row that must outlive its parent, such as the product of an order's line.
+func (in *inference) asElsewhere(c *Column, words []string) *Column {
+	declared, counts := in.usual[plainName(c)], map[*Column]int{}
+	for _, to := range declared {
+		if counts[to]++; counts[to] >= 2 && 3*counts[to] >= 2*len(declared) {
+			if to.Table != c.Table && slices.Contains(in.words[to.Table], words[len(words)-1]) && agree(c, to) {
+				return to
+			}
+		}
+	}
+	return nil
 }
 
 // sameName returns the tables whose identity has c's name, where that is more than chance.

@@ -117,3 +117,10 @@ func TestAnyNamesGiveKeysAndLabelsOfTheRightTables(t *testing.T) {
 		}
 	})
 }
+
+func TestAKeyIsInferredAsItIsDeclaredElsewhere(t *testing.T) {
+	s := schematest.Define(`shop_article_core(row_id int pk) baskets(id int pk)
+		images(id int pk, article_id int -> shop_article_core.row_id) prices(id int pk, article_id int -> shop_article_core.row_id)
+		lines(basket int -> baskets.id, article_id int)`)
+	equal(t, "keys", keysOf(s.KeysOf(s.Table("lines"))), "lines.article_id~shop_article_core.row_id lines.basket>baskets.id")
+}

@@ -70,7 +70,7 @@ var tablePrefixes = setOf("tbl tb t tab vw v")
 func (x *Index) addName(item Item, name, comment string, stems map[string]string) {
 	var words []string
 	for _, word := range schema.Words(name) {
-		words = append(words, x.unglue(word)...)
+		words = append(words, x.Unglue(word)...)
 	}
 	if item.Column == nil && len(words) > 1 && tablePrefixes[words[0]] {
 		words = words[1:]
@@ -119,8 +119,8 @@ func post[T comparable](index map[string][]T, key string, entry T) {
 
 var shortWords = setOf("id no of to is at on by")
 
-// unglue splits words that were run together, as in "lifeexpectancy" or "orderid", into the fewest known ones.
-func (x *Index) unglue(word string) []string {
+// Unglue splits words that were run together, as in "lifeexpectancy" or "orderid", into the fewest known ones.
+func (x *Index) Unglue(word string) []string {
 	whole := func(w string) bool { return x.known(w) || x.known(strings.TrimSuffix(w, "s")) }
 	if len(word) < 5 || len(word) > 40 || whole(word) {
 		return []string{word}

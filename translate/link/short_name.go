@@ -44,7 +44,7 @@ func (x *Index) addShortNames() {
 		}
 		var short []string
 		for _, word := range words[t][first:] {
-			short = append(short, x.unglue(word)...)
+			short = append(short, x.Unglue(word)...)
 		}
 		x.shortNames[t] = short
 		key := singular(strings.Join(short, ""))

@@ -31,7 +31,7 @@ func Focus(q *link.Question, budget int) (items []link.Item, doubts []float64) {
 }
 
 const (
-	doubtWeight = 2.0 // for each point that a table scores below the best
+	doubtWeight = 1.5 // for each point that a table scores below the best
 	telling     = 0.4 // less than the weight of any word that says what a question is about
 )
 

@@ -2,6 +2,7 @@ package narrow
 
 import (
 	"slices"
+	"strings"
 
 	"askproxy/translate/link"
 )
@@ -9,11 +10,10 @@ import (
 // matches is how well each table and column explains each word of a question, from 0 to about 1.
 type matches struct {
 	*profile
-	q        *link.Question
-	stems    []string // of each word
-	said     map[string]bool
-	synonyms map[string][]mention // by each of their stems
-	items    map[link.Item][]float64
+	q     *link.Question
+	stems []string             // of each word
+	said  map[string][]mention // the words and their synonyms, by each of their stems
+	items map[link.Item][]float64
 }
 
 // mention is a phrase that stands for a word of the question.
@@ -25,11 +25,11 @@ type mention struct {
 func match(q *link.Question) *matches {
 	m := &matches{
 		profile: profileOf(q.Index), q: q,
-		said: map[string]bool{}, synonyms: map[string][]mention{}, items: map[link.Item][]float64{},
+		said: map[string][]mention{}, items: map[link.Item][]float64{},
 	}
 	for i, w := range q.Words {
 		if m.stems = append(m.stems, link.Stem(w.Text)); w.Content() {
-			m.said[m.stems[i]] = true
+			m.said[m.stems[i]] = append(m.said[m.stems[i]], mention{related{worth: 1}, i})
 		}
 	}
 	for _, synonym := range m.findSynonyms() {
@@ -50,7 +50,11 @@ func (m *matches) findSynonyms() (found []mention) {
 		if w.Period || w.Quoted {
 			continue
 		}
-		for _, r := range synonyms[m.stems[i]] {
+		others := synonyms[m.stems[i]]
+		if parts := stems(m.q.Unglue(w.Text)); len(parts) > 1 { // as the schema's names are split
+			others = slices.Concat(others, synonyms[strings.Join(parts, " ")], []related{{parts, 1}})
+		}
+		for _, r := range others {
 			found = append(found, mention{r, i})
 		}
 		for _, r := range synonyms[m.stems[max(i-1, 0)]+" "+m.stems[i]] {
@@ -59,7 +63,7 @@ func (m *matches) findSynonyms() (found []mention) {
 	}
 	for _, synonym := range found {
 		for _, stem := range synonym.stems {
-			m.synonyms[stem] = append(m.synonyms[stem], synonym)
+			m.said[stem] = append(m.said[stem], synonym)
 		}
 	}
 	return found
@@ -69,7 +73,12 @@ func (m *matches) addLink(item link.Item, word int, level link.Level) {
 	switch text := m.q.Words[word].Text; level {
 	case link.Unlinked:
 	case link.WholeName:
-		m.add(item, word, m.strength(item, 1))
+		share := 1.0
+		if item.Column == nil && len(m.q.ShortName(item.Table)) < len(m.name(item)) { // another module may have its like
+			share = 0.92
+			m.addMention(item, mention{related{m.stems[word : word+1], 1}, word})
+		}
+		m.add(item, word, m.strength(item, share))
 	case link.WholeValue:
 		m.add(item, word, 0.8)
 	case link.PartName:
@@ -97,11 +106,16 @@ func (m *matches) addMention(item link.Item, phrase mention) {
 			return
 		}
 	}
+	// In "orders by status", the first word is not for order_status, though the last may be.
+	scattered := 0.3
+	if item.Column != nil || slices.Contains(phrase.stems, m.of[item.Table].head) {
+		scattered = 0.8
+	}
 	for _, p := range name {
 		if slices.Contains(phrase.stems, p.stem) {
 			own += p.weight
 		} else {
-			rest += p.weight * m.heard(p.stem, name, phrase.word)
+			rest += p.weight * m.heard(p.stem, name, phrase.word, scattered)
 		}
 	}
 	if item.Column != nil && phrase.worth == hintWorth { // many a table has an amount or a status
@@ -111,15 +125,18 @@ func (m *matches) addMention(item link.Item, phrase mention) {
 	m.add(item, phrase.word, phrase.worth*min(1, 0.3+3*own)*m.strength(item, own+rest))
 }
 
-// heard returns how far the question has a stem of a name. A word counts once: "order" is not all of purchase_order.
-func (m *matches) heard(stem string, name []part, except int) (worth float64) {
-	if m.said[stem] {
-		return 1
-	}
-	for _, synonym := range m.synonyms[stem] {
-		if synonym.word != except && !has(name, m.stems[synonym.word]) {
-			worth = max(worth, synonym.worth)
+// heard returns how far the question has a stem of a name, beside a word or else scattered. A word counts once:
+// "order" is not all of purchase_order.
+func (m *matches) heard(stem string, name []part, word int, scattered float64) (worth float64) {
+	for _, said := range m.said[stem] {
+		if said.word == word || said.worth < 1 && has(name, m.stems[said.word]) {
+			continue
 		}
+		if between := m.q.Words[min(word, said.word)+1 : max(word, said.word)]; len(between) >= len(name) ||
+			slices.ContainsFunc(between, func(w link.Word) bool { return !w.Content() && w.Text != "-" && w.Text != "_" }) {
+			said.worth *= scattered
+		}
+		worth = max(worth, said.worth)
 	}
 	return worth
 }
@@ -160,7 +177,7 @@ func (m *matches) strength(item link.Item, share float64) float64 {
 func (m *matches) named(t *table) bool {
 	share := 0.0
 	for _, p := range t.name {
-		worth := m.heard(p.stem, t.name, -1)
+		worth := m.heard(p.stem, t.name, -1, 1)
 		if share += p.weight * worth; worth < synonymWorth && slices.Contains(t.apart, p.stem) {
 			share--
 		}

@@ -24,6 +24,7 @@ type table struct {
 	*schema.Table
 	order   int
 	name    []part
+	head    string // the stem that says what a row is
 	parents []*table
 	// children are by falling standing.
 	children []*table
@@ -48,6 +49,11 @@ func profileOf(x *link.Index) *profile {
 		hasRows := slices.ContainsFunc(x.Schema.Tables, func(t *schema.Table) bool { return t.Rows > 0 })
 		for i, t := range x.Schema.Tables {
 			p.of[t] = &table{Table: t, order: i, name: tableName(x, t), empty: hasRows && t.Rows == 0 && !t.View}
+			for _, stem := range stems(x.ShortName(t)) {
+				if p.of[t].head == "" || !vagueWords[stem] {
+					p.of[t].head = stem
+				}
+			}
 			p.tables = append(p.tables, p.of[t])
 		}
 		p.findTwins(x)

@@ -47,12 +47,17 @@ func (e *evidence) tableScores() (map[*table]float64, cover) {
 	return scores, best
 }
 
+// rankingWords imply a measure, which may be in another table: "our best customers".
+var rankingWords = stemSet("best worst top biggest largest busiest")
+
 // around scores the tables near the best cover. Those that the question touches may be what it means, and any may
 // hold what the cover leaves unexplained. With no cover, the central tables are the best guess.
 func (e *evidence) around(best cover) map[*table]float64 {
 	scores, lacking := map[*table]float64{}, 0.0
 	for i, weight := range e.weights {
-		lacking = max(lacking, weight*(weight*0.8-best.explained[i]))
+		if lacking = max(lacking, weight*(weight*0.8-best.explained[i])); rankingWords[e.stems[i]] {
+			lacking = max(lacking, 0.15)
+		}
 	}
 	for i := 0; best.tables == nil && i < len(e.tables); i++ {
 		if t := e.tables[i]; !t.twin {
