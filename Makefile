@@ -9,10 +9,12 @@ VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 
 SAY = @printf '==> %s\n' >&2
 STAMP = -X main.version=$(VERSION)
+# Never from Go's cache, which does not know what the clients and the proxy are.
+TEST_CLIENTS = ASKPROXY_TEST_SERVER='$(SERVER)' go test -tags clients -count=1 ./clients $(TESTFLAGS)
 RELEASE = askproxy-$(VERSION)-linux-$(shell uname -m)
 
 .DEFAULT_GOAL := build
-.PHONY: build demo test lint format install dist test-dist clean help libs server
+.PHONY: build demo test test-clients test-superset lint format install dist test-dist clean help libs server test-tools
 
 build: libs ## Build bin/askproxy
 	$(SAY) 'Building bin/askproxy'
@@ -21,9 +23,19 @@ build: libs ## Build bin/askproxy
 demo: server build ## Open a SQL shell on a sample shop behind the proxy
 	@bin/askproxy demo --server='$(SERVER)'
 
-test: server libs ## Run the tests against a private server (SERVER=mariadb or mysql)
+test: server build test-tools ## Run the tests against a private server (SERVER=mariadb or mysql)
 	$(SAY) 'Testing against $(or $(SERVER),the installed server)'
 	@ASKPROXY_TEST_SERVER='$(SERVER)' go test $(TESTFLAGS) $(PACKAGES)
+
+test-clients: server build test-superset ## Run real shells, drivers and Superset through the proxy (SERVER as above)
+	@clients/install.sh drivers
+	$(SAY) 'Running the clients against $(or $(SERVER),the installed server)'
+	@$(TEST_CLIENTS) -skip TestSuperset
+
+test-superset: server build ## Have Superset chart a question in a browser
+	@clients/install.sh superset
+	$(SAY) 'Running Superset against $(or $(SERVER),the installed server)'
+	@$(TEST_CLIENTS) -run TestSuperset
 
 lint: ## Check the Go, Python and shell
 	@scripts/lint.sh
@@ -58,5 +70,8 @@ libs: ## Put the two native libraries in place, after which plain go commands wo
 
 server:
 	@scripts/server.sh $(SERVER)
+
+test-tools: server
+	@scripts/test-tools.sh
 
 -include translate/train/train.mk bench/bench.mk
