@@ -57,7 +57,7 @@ func (all *columns) prior(c *schema.Column, earlier int) float64 {
 	case all.referring[c]:
 		return -0.15
 	case c.Kind == schema.Decimal, c.Kind == schema.Date, c.Kind == schema.DateTime:
-		return prior + 0.25/float64(1+earlier)
+		return max(2*prior, 0.25/float64(1+earlier))
 	}
 	return prior
 }
