@@ -9,6 +9,8 @@ import encoder
 import onnx
 import onnxruntime
 import torch
+import torch.nn.functional as F
+from layers import one_hot, split_heads
 from network import Network
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
@@ -34,7 +36,23 @@ class LowerPart(Part):
 
 class UpperPart(Part):
     def forward(self, vectors: Tensor, marks: Tensor, relations: Tensor) -> tuple[Tensor, ...]:
-        return self.network.memory(self.network.upper(vectors, marks.int(), relations.int(), None))
+        upper, relations = self.network.upper, relations.int()
+        x = vectors + 2 * (one_hot(marks.int(), encoder.MARKS).sum(-2) @ upper.marks)
+        for_heads = relations.unsqueeze(1) + torch.zeros(encoder.HEADS, 1, 1, dtype=torch.int32)
+        for layer in upper.layers:
+            x = related_layer(layer, x, relations, for_heads)
+        return self.network.memory(x)
+
+
+def related_layer(layer: encoder.Layer, x: Tensor, relations: Tensor, for_heads: Tensor) -> Tensor:
+    """Equals the layer's forward, but looks relations up. Multiplying by one-hot rows is quicker only in training."""
+    q, k, v = (split_heads(project(x), encoder.HEADS, encoder.HEAD) for project in (layer.query, layer.key, layer.value))
+    q = q * encoder.HEAD**-0.5
+    by_relation = 4 * (q @ layer.relation_keys + 2 * layer.relation_bias)
+    weights = (q @ k.transpose(2, 3) + by_relation.gather(-1, for_heads)).softmax(-1)
+    mixed = (weights @ v).transpose(1, 2) + weights.transpose(1, 2) @ F.embedding(relations, layer.relation_values)
+    x = layer.attention_norm(x + layer.out(mixed.reshape(1, -1, encoder.WIDTH)))
+    return layer.output_norm(x + layer.feed(x))
 
 
 class DecoderPart(Part):
