@@ -24,6 +24,11 @@ type Model interface {
 	Ranker() rank.Weights
 }
 
+// stoppable is a Model that need not finish reading a follow-up alone before it reads it after the earlier turns.
+type stoppable interface {
+	ProposeUntil(ctx context.Context, q *link.Question, enough func([]rank.Proposal) bool) ([]rank.Proposal, error)
+}
+
 // Options bound a Translator. A zero field takes its default.
 type Options struct {
 	Workers int    // questions that the model works on at once; one for each core by default
@@ -117,34 +122,41 @@ func (t *Translator) readOrReuse(ctx context.Context, conn schema.Conn, request 
 
 func (t *Translator) read(ctx context.Context, conn schema.Conn, request Request, book *lesson.Book) (*reading, error) {
 	r := &reading{book: book, thread: []string{request.Question}}
-	propose := func() error {
+	mayFollow := len(request.Earlier) > 0 && !request.followsExample()
+	propose := func(mayStop bool) error {
 		return t.workers.do(ctx, func() (err error) {
 			if r.question == nil {
 				r.question = book.Read(t.model.Index(book.Schema), r.thread)
 			}
-			r.proposals, err = t.model.Propose(ctx, r.question.Question)
+			if model, ok := t.model.(stoppable); ok && mayStop {
+				r.proposals, err = model.ProposeUntil(ctx, r.question.Question, incomplete)
+			} else {
+				r.proposals, err = t.model.Propose(ctx, r.question.Question)
+			}
 			r.rank(t.model.Ranker(), request.Session.SQLMode)
 			return err
 		})
 	}
-	if err := propose(); err != nil {
+	if err := propose(mayFollow); err != nil {
 		return nil, err
 	}
-	if r.incomplete() && len(request.Earlier) > 0 && !request.followsExample() {
+	if mayFollow && r.incomplete() {
 		r = &reading{book: book, thread: append(Recall(request.Earlier), request.Question)}
-		if err := propose(); err != nil {
+		if err := propose(false); err != nil {
 			return nil, err
 		}
 	}
 	found, err := r.lookUp(ctx, conn, request.Session)
 	if found && err == nil {
-		err = propose()
+		err = propose(false)
 	}
 	return r, err
 }
 
-func (r *reading) incomplete() bool {
-	_, probability := rank.Refusal(r.proposals, "FOLLOW_UP")
+func (r *reading) incomplete() bool { return incomplete(r.proposals) }
+
+func incomplete(proposals []rank.Proposal) bool {
+	_, probability := rank.Refusal(proposals, "FOLLOW_UP")
 	return probability > followsUp
 }
 

@@ -2,6 +2,7 @@ package pointer
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"askproxy/translate/beam"
@@ -38,6 +39,13 @@ func (m *Model) Ranker() rank.Weights { return m.ranker }
 // Propose returns the likeliest plans that have a meaning, and any refusals as likely.
 // With no word in the question, or more than MaxWords, it returns none.
 func (m *Model) Propose(ctx context.Context, q *link.Question) ([]rank.Proposal, error) {
+	return m.ProposeUntil(ctx, q, func([]rank.Proposal) bool { return false })
+}
+
+var errEnough = errors.New("enough proposals")
+
+// ProposeUntil is Propose, but ends the search once the proposals so far are enough for the caller.
+func (m *Model) ProposeUntil(ctx context.Context, q *link.Question, enough func([]rank.Proposal) bool) ([]rank.Proposal, error) {
 	if len(q.Words) == 0 || len(q.Words) > MaxWords {
 		return nil, nil
 	}
@@ -47,6 +55,8 @@ func (m *Model) Propose(ctx context.Context, q *link.Question) ([]rank.Proposal,
 	if err != nil {
 		return nil, err
 	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	var proposals []rank.Proposal
 	err = beam.Search(ctx, guided{d, doubts}, path{cursor: in.begin()}, search, func(s beam.Sequence) bool {
 		actions := make([]plan.Action, len(s.Choices))
@@ -60,8 +70,14 @@ func (m *Model) Propose(ctx context.Context, q *link.Question) ([]rank.Proposal,
 		if err == nil {
 			proposals = append(proposals, rank.Proposal{Plan: root, Score: s.Score, Weakest: s.Weakest})
 		}
+		if enough(proposals) {
+			stop(errEnough)
+		}
 		return err == nil && !root.Word.Refusal()
 	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
 	return proposals, err
 }
 
