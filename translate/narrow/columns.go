@@ -9,9 +9,9 @@ import (
 
 // columns is what narrowing knows of a table's columns, from the first question that touches the table.
 type columns struct {
-	names     map[*schema.Column][]part
-	referring map[*schema.Column]bool
-	priors    []float64 // how likely each is to be needed without being named
+	names   map[*schema.Column][]part
+	parents map[*schema.Column]*schema.Table // of those that refer to one
+	priors  []float64                        // how likely each is to be needed without being named
 }
 
 type columnsKey struct{ table *schema.Table }
@@ -21,11 +21,11 @@ var usualColumns = stemSet("status state type total grand amount price quantity 
 
 func columnsOf(x *link.Index, t *schema.Table) *columns {
 	all, _ := x.Schema.Derived(columnsKey{t}, func() any {
-		all := &columns{names: map[*schema.Column][]part{}, referring: map[*schema.Column]bool{}}
+		all := &columns{names: map[*schema.Column][]part{}, parents: map[*schema.Column]*schema.Table{}}
 		own, seen := x.ShortName(t), map[schema.Kind]int{}
 		for _, key := range x.Schema.KeysOf(t) {
 			for _, c := range key.From {
-				all.referring[c] = true
+				all.parents[c] = key.Parent()
 			}
 		}
 		for _, c := range t.Columns {
@@ -54,7 +54,7 @@ func (all *columns) prior(c *schema.Column, earlier int) float64 {
 		return 0.35
 	case c.Kind == schema.Opaque, c.Secret:
 		return -0.3
-	case all.referring[c]:
+	case all.parents[c] != nil:
 		return -0.15
 	case c.Kind == schema.Decimal, c.Kind == schema.Date, c.Kind == schema.DateTime:
 		return max(2*prior, 0.25/float64(1+earlier))

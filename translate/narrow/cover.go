@@ -9,7 +9,7 @@ import (
 const (
 	tableCost    = 0.4 // less up to standingGain for a central table
 	standingGain = 0.3
-	stepCost     = 0.06 // for each key between two tables after the first
+	stepCost     = 0.08 // for each key between two tables after the first
 	unjoinedCost = 0.6
 )
 

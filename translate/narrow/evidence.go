@@ -27,16 +27,13 @@ type evidence struct {
 func gather(q *link.Question) *evidence {
 	e := &evidence{matches: match(q), words: map[*table][]float64{}}
 	for item, strengths := range e.items {
-		t := e.of[item.Table]
-		if e.words[t] == nil {
-			e.words[t] = make([]float64, len(strengths))
+		e.credit(item, strengths, 1)
+		if item.Column == nil || slices.Max(strengths) < 0.6*referringWorth || has(e.name(item), "by") {
+			continue
 		}
-		trust := e.trust(t, item.Column == nil)
-		for i, strength := range strengths {
-			if item.Column == nil && askingWords[e.stems[i]] && !q.Words[i].Period { // as in share_account
-				strength *= 2
-			}
-			e.words[t][i] = max(e.words[t][i], strength*trust)
+		// A key's name is a name for its parent too: "origin" for the airport of origin_id.
+		if parent := columnsOf(q.Index, item.Table).parents[item.Column]; parent != nil && !e.of[item.Table].empty {
+			e.credit(link.Item{Table: parent}, strengths, 0.8/referringWorth)
 		}
 	}
 	for i := 1; i < len(e.stems); i++ {
@@ -47,6 +44,21 @@ func gather(q *link.Question) *evidence {
 	e.dropTwins()
 	e.scores, e.best = e.tableScores()
 	return e
+}
+
+// credit counts an item's matches for its table.
+func (e *evidence) credit(item link.Item, strengths []float64, worth float64) {
+	t := e.of[item.Table]
+	if e.words[t] == nil {
+		e.words[t] = make([]float64, len(strengths))
+	}
+	worth *= e.trust(t, item.Column == nil)
+	for i, strength := range strengths {
+		if item.Column == nil && askingWords[e.stems[i]] && !e.q.Words[i].Period { // as in share_account
+			strength *= 2
+		}
+		e.words[t][i] = max(e.words[t][i], strength*worth)
+	}
 }
 
 // trust discounts a match with a table that few questions mean.

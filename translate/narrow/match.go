@@ -159,6 +159,9 @@ func (m *matches) name(item link.Item) []part {
 	return columnsOf(m.q.Index, item.Table).names[item.Column]
 }
 
+// referringWorth is low because the word is rather for the table that the column refers to.
+const referringWorth = 0.45
+
 // strength is that of a match with a share of a name.
 func (m *matches) strength(item link.Item, share float64) float64 {
 	strength := 0.25 + 0.75*share*share
@@ -167,8 +170,8 @@ func (m *matches) strength(item link.Item, share float64) float64 {
 		return strength
 	case c.Formula != nil: // taught
 		return 2 * strength
-	case columnsOf(m.q.Index, c.Table).referring[c]: // the word is rather for the table that it refers to
-		return 0.45 * strength
+	case columnsOf(m.q.Index, c.Table).parents[c] != nil:
+		return referringWorth * strength
 	}
 	return 0.75 * strength
 }
