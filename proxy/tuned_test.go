@@ -10,9 +10,7 @@ import (
 	"encoding/pem"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -32,9 +30,8 @@ func tunedServer(t testing.TB) *dbserver.Server {
 	tuned.once.Do(func() {
 		flags := []string{"--mysql-native-password=ON"}
 		if dbserver.Shared(t).MariaDB {
-			find := exec.Command("testdata/ed25519-plugin.sh")
-			find.Stderr = os.Stderr
-			flags = []string{"--plugin-load-add=auth_ed25519", "--plugin-dir=" + strings.TrimSpace(string(must(find.Output())))}
+			// make test puts the plugin there.
+			flags = []string{"--plugin-load-add=auth_ed25519", "--plugin-dir=" + filepath.Join(must(os.UserCacheDir()), "askproxy", "test-tools")}
 		}
 		tuned.dir = must(os.MkdirTemp("", "askproxy-tls-"))
 		tuned.certificate = newCertificate(tuned.dir, "backend")

@@ -20,16 +20,34 @@ make_work() {
 	trap 'rm -rf "$work"' EXIT
 }
 
-# apt_install PACKAGE...: installs them if that takes no password, and otherwise prints the command that would.
-apt_install() {
+# apt_as_root ARGUMENT...: runs apt-get, if that takes no password.
+apt_as_root() {
 	local as_root=(env DEBIAN_FRONTEND=noninteractive)
 	((EUID == 0)) || as_root=(sudo --non-interactive "${as_root[@]}")
-	"${as_root[@]}" apt-get --version >/dev/null 2>&1 ||
+	"${as_root[@]}" apt-get -qq "$@" </dev/null
+}
+
+# apt_install PACKAGE...: installs them if that takes no password, and otherwise prints the command that would.
+apt_install() {
+	apt_as_root --version >/dev/null 2>&1 ||
 		die "missing: $*. On Debian or Ubuntu, run: sudo apt-get install --no-install-recommends $*"
 	say "Installing $*"
-	"${as_root[@]}" apt-get -qq update </dev/null >&2
-	"${as_root[@]}" apt-get -qq install --no-install-recommends "$@" </dev/null >/dev/null
+	apt_as_root update >&2
+	apt_as_root install --no-install-recommends "$@" >/dev/null
 }
+
+# apt_unpack PACKAGE FILE COPY: takes one file out of a package, unless COPY exists. Installing it would start a service.
+apt_unpack() (
+	[[ -f $3 ]] && return
+	need apt-get "install $1 with this system's package manager"
+	say "Unpacking $2 from $1 (once)"
+	make_work
+	cd "$work"
+	apt-get -qq download "$1" 2>/dev/null || { apt_as_root update >&2 && apt-get -qq download "$1"; } ||
+		die "cannot download $1; run: sudo apt-get update && sudo apt-get upgrade"
+	dpkg-deb --extract ./*.deb .
+	mv "./$2" "$3"
+)
 
 # conda_install FOLDER PROGRAM PACKAGE...: installs conda-forge's packages in a folder of the cache, unless it has the program.
 conda_install() {
