@@ -15,7 +15,7 @@ import (
 // goDriver runs go-sql-driver, with any settings in its address. It prepares every statement if told to,
 // and otherwise only those with a parameter.
 func goDriver(prepare bool, settings ...string) runner {
-	return func(t *testing.T, addr string, statements []string) (string, error) {
+	return func(_ *testing.T, addr string, statements []string) (string, error) {
 		db, err := sql.Open("mysql", fmt.Sprintf("%s:%s@tcp(%s)/%s?%s", user, password, addr, shop.Database, strings.Join(settings, "&")))
 		if err != nil {
 			return "", err

@@ -20,16 +20,17 @@ var picture = flag.String("picture", "", "a PNG `file` in which to keep Superset
 func TestSuperset(t *testing.T) {
 	const (
 		dataset  = "SELECT * FROM ASK('number of customers per country')"
-		ordinary = "SELECT id, name FROM customers ORDER BY id LIMIT 100"
+		ordinary = "SELECT id, name FROM customers WHERE id <= 20 ORDER BY id"
 	)
 	browser, err := exec.LookPath("chromium-headless-shell")
 	if err != nil {
 		t.Fatal(err)
 	}
 	cmd := command(t, "node", "scripts/superset.js", startSuperset(t), browser, cmp.Or(*picture, filepath.Join(t.TempDir(), "chart.png")),
-		dataset, ordinary, "SELECT * FROM ASK('how many customers are in France?')", "ASK how many customers are in France")
+		dataset, ordinary, "SELECT * FROM ASK('how many customers are in France?')",
+		"ASK how many customers are in France", "ASK 'how many customers are in France'")
 	var shown struct {
-		Results [3]string
+		Results [4]string
 		Chart   string
 	}
 	if err := json.Unmarshal([]byte(mustRun(t, withLogin(cmd, startProxy(t)))), &shown); err != nil {
@@ -45,8 +46,10 @@ func TestSuperset(t *testing.T) {
 			t.Errorf("%s: got\n%s\nwant\n%s", c.name, c.got, want)
 		}
 	}
-	if bare := shown.Results[2]; !strings.Contains(bare, "Error parsing") {
-		t.Errorf("a bare question gave %s, want Superset's own error", bare)
+	for _, refusal := range shown.Results[2:] {
+		if !strings.HasPrefix(refusal, "sqllab/execute: ") {
+			t.Errorf("Superset ran a form that docs/clients.md says it refuses, and gave %s", refusal)
+		}
 	}
 }
 

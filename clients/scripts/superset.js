@@ -41,14 +41,12 @@ async function drawChart(page, post, database) {
     viz_type: "echarts_timeseries_bar",
     x_axis: label,
     metrics: [metric],
-    x_axis_sort: measure,
-    x_axis_sort_asc: false,
     xAxisLabelRotation: 45,
     show_value: true,
     show_legend: false,
   };
   const chart = await post("chart", {
-    slice_name: datasetSQL,
+    slice_name: datasetSQL.replace("SELECT * FROM ", ""),
     viz_type: params.viz_type,
     datasource_type: "table",
     datasource_id: dataset.id,
@@ -67,7 +65,7 @@ async function main() {
   // Superset's pages report to another host, which a test has no business with.
   const browser = await chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
   try {
-    const page = await browser.newPage({ baseURL, viewport: { width: 1280, height: 720 } });
+    const page = await browser.newPage({ baseURL, viewport: { width: 1280, height: 700 } });
     page.setDefaultTimeout(120_000);
     const post = await logIn(page);
     const database = await post("database", {
