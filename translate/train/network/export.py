@@ -24,6 +24,7 @@ class Part(nn.Module):
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
+        self.eval()  # or the export would leave the network in training mode
 
 
 class LowerPart(Part):
@@ -114,10 +115,13 @@ def export(network: Network, folder: Path) -> None:
     texts = {"tokens": zeros(TOKENS, dtype=torch.int32), "owners": zeros(TOKENS, dtype=torch.int32)}
     write(LowerPart(network), texts, ["vectors"], folder / "lower.onnx")
     positions = {
-        "vectors": zeros(POSITIONS, encoder.WIDTH),
-        "marks": zeros(POSITIONS, 4, dtype=torch.uint8),
-        "relations": zeros(POSITIONS, POSITIONS, dtype=torch.uint8),
+        "vectors": torch.randn(1, POSITIONS, encoder.WIDTH),
+        "marks": torch.randint(encoder.MARKS, (1, POSITIONS, 4), dtype=torch.uint8),
+        "relations": torch.randint(encoder.RELATIONS, (1, POSITIONS, POSITIONS), dtype=torch.uint8),
     }
+    vectors, marks, relations = positions.values()
+    trained = network.memory(network.upper(vectors, marks.int(), relations.int(), None))
+    torch.testing.assert_close(UpperPart(network)(vectors, marks, relations), trained, rtol=1e-3, atol=1e-3)
     write(UpperPart(network), positions, MEMORY, folder / "upper.onnx")
     steps = {
         "steps": zeros(BEAMS, 4, dtype=torch.int32),
@@ -125,7 +129,7 @@ def export(network: Network, folder: Path) -> None:
         "sight": torch.zeros(BEAMS, PAST + BEAMS),
         "past": zeros(PAST, decoder.LAYERS * 2 * decoder.WIDTH),
     }
-    memory = dict(zip(MEMORY, UpperPart(network)(*positions.values()), strict=True))
+    memory = dict(zip(MEMORY, trained, strict=True))
     write(DecoderPart(network), steps | memory, ["scores", "state"], folder / "decoder.onnx")
 
 
