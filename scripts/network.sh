@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
-# network.sh SCRIPT ARGUMENT...: runs a script of translate/train/network, first installing PyTorch in the cache.
+# network.sh SCRIPT ARGUMENT...: runs a script, by default of translate/train/network, first installing PyTorch in the
+# cache. WITH names one more package for pip.
 source "$(dirname "$0")/lib.sh"
 
 conda_install training python python=3.12 pip pytorch-cpu=2.10 onnx safetensors huggingface_hub tqdm
 python=$cache/training/bin/python
-"$python" -m pip install --quiet --disable-pip-version-check --root-user-action=ignore onnxruntime==1.24.4 >&2
-exec "$python" "translate/train/network/$1" "${@:2}"
+"$python" -m pip install --quiet --disable-pip-version-check --root-user-action=ignore onnxruntime==1.24.4 ${WITH:+"$WITH"} >&2
+script=$1
+[[ $script == */* ]] || script=translate/train/network/$script
+exec "$python" "$script" "${@:2}"

@@ -14,6 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"askproxy/bench/rig"
 	"askproxy/internal/dbserver"
 )
 
@@ -54,7 +55,7 @@ func (c command) run(ctx context.Context) error {
 	}
 	fmt.Printf("Server %s, %d cores shared by client, proxy and server\n\n", version, runtime.NumCPU())
 
-	proxies := []program{haproxy(server.Addr, connections), askproxy(c.Program, server.Addr)}
+	proxies := []rig.Program{haproxy(server.Addr, connections), rig.Askproxy(c.Program, server.Addr)}
 	if c.Rounds > 0 {
 		if err := compareSpeed(ctx, server.Addr, proxies, int(c.Rounds)); err != nil {
 			return err

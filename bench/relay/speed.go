@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"text/tabwriter"
+
+	"askproxy/bench/rig"
 )
 
 // floor is the least share of HAProxy's throughput that askproxy should reach on every workload.
@@ -19,14 +20,14 @@ type tally struct {
 }
 
 // compareSpeed takes the proxies in the order HAProxy, askproxy.
-func compareSpeed(ctx context.Context, backend string, proxies []program, rounds int) error {
-	routes := []route{{name: "Direct", addr: backend}}
+func compareSpeed(ctx context.Context, backend string, proxies []rig.Program, rounds int) error {
+	routes := []rig.Route{{Name: "Direct", Addr: backend}}
 	for _, p := range proxies {
-		r, err := p.start(ctx)
+		r, err := p.Start(ctx)
 		if err != nil {
 			return err
 		}
-		defer r.stop()
+		defer r.Stop()
 		routes = append(routes, r)
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
@@ -43,9 +44,9 @@ func compareSpeed(ctx context.Context, backend string, proxies []program, rounds
 			ratios[i] = ours.rates[i] / theirs.rates[i]
 		}
 		fmt.Fprintf(table, "%s\t%s\t%.0f\t%.0f\t%.0f\t%.2f (%.2f-%.2f)\t%.3g\t%.3g", w.name, w.unit,
-			quantile(direct.rates, 0.5), quantile(theirs.rates, 0.5), quantile(ours.rates, 0.5),
-			quantile(ratios, 0.5), quantile(ratios, 0.25), quantile(ratios, 0.75), 1e6*theirs.cpu/theirs.count, 1e6*ours.cpu/ours.count)
-		if quantile(ratios, 0.5) < floor {
+			rig.Quantile(direct.rates, 0.5), rig.Quantile(theirs.rates, 0.5), rig.Quantile(ours.rates, 0.5),
+			rig.Quantile(ratios, 0.5), rig.Quantile(ratios, 0.25), rig.Quantile(ratios, 0.75), 1e6*theirs.cpu/theirs.count, 1e6*ours.cpu/ours.count)
+		if rig.Quantile(ratios, 0.5) < floor {
 			fmt.Fprintf(table, "  under the floor of %v", floor)
 		}
 		fmt.Fprintln(table)
@@ -55,30 +56,22 @@ func compareSpeed(ctx context.Context, backend string, proxies []program, rounds
 }
 
 // interleave runs a workload on each route in turn, forwards and backwards, so that drift favours none.
-func interleave(ctx context.Context, w workload, routes []route, rounds int) ([]tally, error) {
+func interleave(ctx context.Context, w workload, routes []rig.Route, rounds int) ([]tally, error) {
 	tallies := make([]tally, len(routes))
 	for round := range rounds {
 		for i := range routes {
 			if round%2 == 1 {
 				i = len(routes) - 1 - i
 			}
-			before, _, beforeErr := routes[i].usage()
-			count, seconds, runErr := w.run(ctx, routes[i].addr)
-			after, _, afterErr := routes[i].usage()
+			before, _, beforeErr := routes[i].Usage()
+			count, seconds, runErr := w.run(ctx, routes[i].Addr)
+			after, _, afterErr := routes[i].Usage()
 			if err := errors.Join(beforeErr, runErr, afterErr); err != nil {
-				return nil, fmt.Errorf("%s, %s: %w", w.name, routes[i].name, err)
+				return nil, fmt.Errorf("%s, %s: %w", w.name, routes[i].Name, err)
 			}
 			t := &tallies[i]
 			t.rates, t.count, t.cpu = append(t.rates, count/seconds), t.count+count, t.cpu+after-before
 		}
 	}
 	return tallies, nil
-}
-
-// quantile interpolates between the two nearest values.
-func quantile(values []float64, q float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	at := q * float64(len(sorted)-1)
-	below := int(at)
-	return sorted[below] + (at-float64(below))*(sorted[min(below+1, len(sorted)-1)]-sorted[below])
 }

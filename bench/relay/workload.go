@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net"
@@ -13,9 +12,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-sql-driver/mysql"
 	"golang.org/x/sync/errgroup"
 
+	"askproxy/bench/rig"
 	"askproxy/internal/dbserver"
 )
 
@@ -47,7 +46,7 @@ func load(ctx context.Context, server *dbserver.Server) (version string, err err
 	if _, err := sysbench(ctx, server.Addr, "oltp_read_write", "prepare"); err != nil {
 		return "", err
 	}
-	db := sql.OpenDB(connector(server.Addr))
+	db := sql.OpenDB(rig.Connector(server.Addr, database))
 	defer db.Close()
 	err = db.QueryRowContext(ctx, "SELECT VERSION()").Scan(&version)
 	return version, err
@@ -83,7 +82,7 @@ func sysbenchRound(test string, threads int) func(context.Context, string) (floa
 
 // readRows reads one result of rows of about 190 bytes.
 func readRows(ctx context.Context, addr string, want int) (count, seconds float64, err error) {
-	db := sql.OpenDB(connector(addr))
+	db := sql.OpenDB(rig.Connector(addr, database))
 	defer db.Close()
 	began := time.Now()
 	rows, err := db.QueryContext(ctx, fmt.Sprint("SELECT b.id, b.c, b.pad FROM (SELECT id FROM sbtest1 LIMIT 100) a STRAIGHT_JOIN sbtest1 b LIMIT ", want))
@@ -106,26 +105,11 @@ func logInRound(ctx context.Context, addr string) (count, seconds float64, err e
 	for range 4 {
 		threads.Go(func() (err error) {
 			for ; err == nil && time.Since(began) < roundTime; logins.Add(1) {
-				err = logIn(ctx, addr)
+				err = rig.LogIn(ctx, addr, database)
 			}
 			return err
 		})
 	}
 	err = threads.Wait()
 	return float64(logins.Load()), time.Since(began).Seconds(), err
-}
-
-func logIn(ctx context.Context, addr string) error {
-	conn, err := connector(addr).Connect(ctx)
-	if err != nil {
-		return err
-	}
-	return conn.Close()
-}
-
-func connector(addr string) driver.Connector {
-	config := mysql.NewConfig()
-	config.User, config.Net, config.Addr, config.DBName = "root", "tcp", addr, database
-	connector, _ := mysql.NewConnector(config) // fails only on settings that are not used here
-	return connector
 }

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"askproxy/bench/rig"
+)
+
+// haproxy has its default settings, which take a thread for each core.
+func haproxy(backend string, connections int) rig.Program {
+	const config = `global
+  maxconn %d
+listen mysql
+  mode tcp
+  timeout connect 10s
+  timeout client 1h
+  timeout server 1h
+  bind %s
+  server backend %s
+`
+	return rig.Program{Name: "HAProxy", Command: func(listen string) *exec.Cmd {
+		cmd := exec.Command("haproxy", "-db", "-f", "/dev/stdin")
+		cmd.Stdin = strings.NewReader(fmt.Sprintf(config, connections, listen, backend))
+		return cmd
+	}}
+}
