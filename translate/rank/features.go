@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"askproxy/translate/link"
+	"askproxy/translate/plan"
 )
 
 // Features is what is known of a candidate without running it.
@@ -17,9 +18,11 @@ type Feature struct {
 }
 
 func featuresOf(c *Candidate, q *link.Question, rivals []*Candidate, proposals []Proposal) Features {
-	total, best := 0.0, math.Inf(-1)
+	total, next := 0.0, math.Inf(-1)
 	for _, rival := range rivals {
-		total, best = total+math.Exp(rival.Score), max(best, rival.Score)
+		if total += math.Exp(rival.Score); rival != c {
+			next = max(next, rival.Score)
+		}
 	}
 	_, refused := Refusal(proposals, "WRITE", "OFF_TOPIC", "MISSING")
 	_, incomplete := Refusal(proposals, "FOLLOW_UP")
@@ -39,11 +42,11 @@ func featuresOf(c *Candidate, q *link.Question, rivals []*Candidate, proposals [
 		}
 	}
 	few := func(n int) float64 { return math.Log2(float64(1 + n)) }
-	return Features{
+	return append(cueFeatures(actions, q, usedWords(c, q)), Features{
 		{"constant", 1},
 		{"score", c.Score},
 		{"probability", math.Exp(c.Score)},
-		{"best score", best},
+		{"best score", max(c.Score, next)},
 		{"total probability", total},
 		{"weakest step", c.Weakest},
 		{"steps", few(len(actions))},
@@ -65,7 +68,18 @@ func featuresOf(c *Candidate, q *link.Question, rivals []*Candidate, proposals [
 		{"views", few(views)},
 		{"detours", few(c.Detours)},
 		{"guessed keys", float64(count(c.Guessed))},
+		{"repeated clauses", few(repeats(c.Plan))},
+		{"lead", min(max(c.Score-next, -3), 3)},
+		{"words", few(len(q.Words))},
+	}...)
+}
+
+// repeats counts the clauses of a query that say what an earlier one does.
+func repeats(query *plan.Node) (n int) {
+	for i, clause := range query.Args {
+		n += count(slices.ContainsFunc(query.Args[:i], func(earlier *plan.Node) bool { return slices.Equal(earlier.Actions(), clause.Actions()) }))
 	}
+	return n
 }
 
 func heldElsewhere(q *link.Question, span link.Span) bool {

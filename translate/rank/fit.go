@@ -3,6 +3,7 @@ package rank
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -15,32 +16,31 @@ type Trial struct {
 // Fit returns the weights under which the right candidates, or else "none of these", are likeliest.
 func Fit(trials []Trial) Weights {
 	const (
-		rounds  = 1500
-		rate    = 0.5
-		inertia = 0.9
-		prior   = 1 // keeps the weight of a rare feature small, and counts for as much as one trial
+		rounds = 20
+		rate   = 0.15
 	)
-	w, speed, scale := Weights{}, Weights{}, Weights{}
-	for range rounds {
-		slope := Weights{}
-		for _, t := range trials {
-			w.addSlope(t, slope)
+	// Adagrad, a trial at a time, which leaves the weight of a rare feature small. The result is the later rounds' mean.
+	w, squares, mean, dice := Weights{}, Weights{}, Weights{}, rand.New(rand.NewPCG(1, 1))
+	for round := range 2 * rounds {
+		for _, i := range dice.Perm(len(trials)) {
+			for name, slope := range w.slope(trials[i]) {
+				squares[name] += slope * slope
+				w[name] += rate * slope / math.Sqrt(squares[name]+1)
+			}
 		}
-		for name := range slope {
-			g := (slope[name] - prior*w[name]) / float64(len(trials))
-			speed[name], scale[name] = inertia*speed[name]+(1-inertia)*g, scale[name]+g*g
-			w[name] += rate * speed[name] / math.Sqrt(scale[name]+1e-12)
+		for name := range w {
+			mean[name] += w[name] * float64(count(round >= rounds)) / rounds
 		}
 	}
-	for name := range w {
-		w[name] = math.Round(w[name]*1000) / 1000
+	for name := range mean {
+		mean[name] = math.Round(mean[name]*1000) / 1000
 	}
-	return w
+	return mean
 }
 
-// addSlope adds the gradient of the trial's log-likelihood.
-func (w Weights) addSlope(t Trial, slope Weights) {
-	shares, right := w.softmax(t.Candidates), 0.0
+// slope is the gradient of the trial's log-likelihood.
+func (w Weights) slope(t Trial) Weights {
+	shares, right, slope := w.softmax(t.Candidates), 0.0, Weights{}
 	for i, share := range shares {
 		right += share * float64(count(t.Right[i]))
 	}
@@ -53,6 +53,7 @@ func (w Weights) addSlope(t Trial, slope Weights) {
 			slope[f.Name] += pull * f.Value
 		}
 	}
+	return slope
 }
 
 // Summary gives the share of trials that are right by their first candidate, by the ranker's choice and by any
