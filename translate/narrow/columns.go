@@ -81,8 +81,9 @@ func (e *evidence) columnScores(t *table) []float64 {
 		scores[i], ranked[i] = scores[i]+strongest, i
 	}
 	sortBy(ranked, func(i int) float64 { return scores[i] })
+	step := crowding * (1 - 0.6*e.lacking(e.best)) // any column may be what an unexplained word means
 	for rank, i := range ranked {
-		scores[i] -= crowding * float64(min(rank, 30))
+		scores[i] -= min(step*float64(rank), 0.9)
 	}
 	return scores
 }

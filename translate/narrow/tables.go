@@ -50,15 +50,20 @@ func (e *evidence) tableScores() (map[*table]float64, cover) {
 // rankingWords imply a measure, which may be in another table: "our best customers".
 var rankingWords = stemSet("best worst top biggest largest busiest")
 
+// lacking is how much of some word a cover leaves unexplained, from 0 to 0.8.
+func (e *evidence) lacking(c cover) (most float64) {
+	for i, weight := range e.weights {
+		if most = max(most, weight*(weight*0.8-c.explained[i])); rankingWords[e.stems[i]] {
+			most = max(most, 0.15)
+		}
+	}
+	return most
+}
+
 // around scores the tables near the best cover. Those that the question touches may be what it means, and any may
 // hold what the cover leaves unexplained. With no cover, the central tables are the best guess.
 func (e *evidence) around(best cover) map[*table]float64 {
-	scores, lacking := map[*table]float64{}, 0.0
-	for i, weight := range e.weights {
-		if lacking = max(lacking, weight*(weight*0.8-best.explained[i])); rankingWords[e.stems[i]] {
-			lacking = max(lacking, 0.15)
-		}
-	}
+	scores, lacking := map[*table]float64{}, e.lacking(best)
 	for i := 0; best.tables == nil && i < len(e.tables); i++ {
 		if t := e.tables[i]; !t.twin {
 			scores[t] = hopeless + t.standing
