@@ -47,7 +47,9 @@ class UpperPart(Part):
 
 def related_layer(layer: encoder.Layer, x: Tensor, relations: Tensor, for_heads: Tensor) -> Tensor:
     """Equals the layer's forward, but looks relations up. Multiplying by one-hot rows is quicker only in training."""
-    q, k, v = (split_heads(project(x), encoder.HEADS, encoder.HEAD) for project in (layer.query, layer.key, layer.value))
+    q, k, v = (
+        split_heads(project(x), encoder.HEADS, encoder.HEAD) for project in (layer.query, layer.key, layer.value)
+    )
     q = q * encoder.HEAD**-0.5
     by_relation = 4 * (q @ layer.relation_keys + 2 * layer.relation_bias)
     weights = (q @ k.transpose(2, 3) + by_relation.gather(-1, for_heads)).softmax(-1)
@@ -57,7 +59,9 @@ def related_layer(layer: encoder.Layer, x: Tensor, relations: Tensor, for_heads:
 
 
 class DecoderPart(Part):
-    def forward(self, steps: Tensor, views: Tensor, sight: Tensor, past: Tensor, *memory: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, steps: Tensor, views: Tensor, sight: Tensor, past: Tensor, *memory: Tensor
+    ) -> tuple[Tensor, Tensor]:
         return self.network.decoder(steps, views, sight, past, memory)
 
 
@@ -82,7 +86,9 @@ def write(part: Part, inputs: dict[str, Tensor], outputs: list[str], path: Path)
             node.doc_string = ""
         onnx.save(float_twin(graph), path.with_suffix(".float.onnx"))
         large = [node.name for node in graph.graph.node if large_weight(node)]
-        quantize_dynamic(graph, path, per_channel=True, weight_type=QuantType.QInt8, nodes_to_quantize=large, reduce_range=False)
+        quantize_dynamic(
+            graph, path, per_channel=True, weight_type=QuantType.QInt8, nodes_to_quantize=large, reduce_range=False
+        )
     onnxruntime.InferenceSession(path)
 
 
