@@ -18,16 +18,18 @@ const (
 )
 
 // tableCache holds the lower half's vectors for 1,500 texts: 20 MB for tables of eight columns, and 58 MB at most.
-type tableCache = lru.Cache[*Text, []float32]
+// The key is a text's content, because a schema is made anew for each account, each lesson and each fresh sample.
+type tableCache = lru.Cache[string, []float32]
 
 func newTableCache() *tableCache {
-	cache, _ := lru.New[*Text, []float32](1500) // fails only for a size below one
+	cache, _ := lru.New[string, []float32](1500) // fails only for a size below one
 	return cache
 }
 
 // read runs the lower half. Texts go one at a time: under dynamic int8, one would change another's vectors.
 func (m *Model) read(text *Text, isTable bool) ([]float32, error) {
-	if vectors, ok := m.tables.Get(text); ok {
+	key := text.key()
+	if vectors, ok := m.tables.Get(key); ok {
 		return vectors, nil
 	}
 	out, err := m.lower.Run(onnx.NewTensor(text.Tokens, 1, len(text.Tokens)), onnx.NewTensor(text.Owners, 1, len(text.Owners)))
@@ -35,7 +37,7 @@ func (m *Model) read(text *Text, isTable bool) ([]float32, error) {
 		return nil, err
 	}
 	if isTable {
-		m.tables.Add(text, out[0].Data)
+		m.tables.Add(key, out[0].Data)
 	}
 	return out[0].Data, nil
 }

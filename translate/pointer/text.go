@@ -1,6 +1,7 @@
 package pointer
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -26,6 +27,15 @@ func (t *Text) add(owner int, tokens ...int32) {
 }
 
 func (t *Text) vectors() int { return int(slices.Max(t.Owners)) + 1 }
+
+// key is the same for equal texts, and only for those.
+func (t *Text) key() string {
+	key := make([]byte, 0, 4*len(t.Tokens))
+	for i, token := range t.Tokens {
+		key = binary.AppendVarint(binary.AppendVarint(key, int64(token)), int64(t.Owners[i]))
+	}
+	return string(key)
+}
 
 // Limits that keep every Text within the encoder's 512 positions.
 const (
