@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os/exec"
-	"strings"
 
 	"askproxy/bench/rig"
 )
@@ -20,9 +18,5 @@ listen mysql
   bind %s
   server backend %s
 `
-	return rig.Program{Name: "HAProxy", Command: func(listen string) *exec.Cmd {
-		cmd := exec.Command("haproxy", "-db", "-f", "/dev/stdin")
-		cmd.Stdin = strings.NewReader(fmt.Sprintf(config, connections, listen, backend))
-		return cmd
-	}}
+	return rig.HAProxy(func(listen string) string { return fmt.Sprintf(config, connections, listen, backend) })
 }

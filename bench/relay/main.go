@@ -35,10 +35,8 @@ func main() {
 }
 
 func (c command) run(ctx context.Context) error {
-	for _, tool := range []string{"haproxy", "sysbench"} {
-		if _, err := exec.LookPath(tool); err != nil {
-			return fmt.Errorf("%s is not on PATH; on Debian or Ubuntu, run: sudo apt-get install haproxy sysbench, and add /usr/sbin", tool)
-		}
+	if _, err := exec.LookPath("sysbench"); err != nil {
+		return fmt.Errorf("%w; on Debian or Ubuntu, run: sudo apt-get install sysbench", err)
 	}
 	connections := int(c.Idle) + 100
 	server, err := dbserver.Start(ctx, dbserver.Options{
