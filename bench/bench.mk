@@ -19,7 +19,7 @@ test-gpu: server cuda build ## Check the model on a GPU against the CPU, and tim
 	$(SAY) 'Checking and timing questions on the GPU'
 	@$(ASK_BENCH) --device=cuda --soak=0 $(ASKFLAGS) bin/askproxy
 
-bench-relay: server build ## Time ordinary SQL through the proxy and through HAProxy
+bench-relay: server build test-tools ## Time ordinary SQL through the proxy and through HAProxy
 	$(SAY) 'Timing the relay beside HAProxy'
 	@go test -run '^$$' -bench . -benchmem ./proxy ./proxy/wire ./proxy/statement
 	@go run ./bench/relay --server='$(SERVER)' $(BENCHFLAGS) bin/askproxy
