@@ -28,7 +28,7 @@ func (q *Question) resembles(text string, keys []string, value string) bool {
 			continue
 		}
 		inflected := word.Text == text[word.Start:word.End] && Stem(word.Text) == Stem(held[i])
-		if changed++; !inflected && (q.isWord(word.Text) || !slip(keys[i], held[i])) {
+		if changed++; !inflected && (q.IsWord(word.Text) || !slip(keys[i], held[i])) {
 			return false
 		}
 	}

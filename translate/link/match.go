@@ -108,7 +108,7 @@ func (q *Question) Mark(item Item, span Span, level Level) {
 
 // correct reads an unknown word as the word of the schema that it is one slip away from.
 func (q *Question) correct(w *Word) {
-	if len(w.Text) < 4 || w.Number || w.Period || q.isWord(w.Text) || q.nameWords[w.stem] != nil || q.valueWords[w.key] != nil {
+	if len(w.Text) < 4 || w.Number || w.Period || q.IsWord(w.Text) || q.nameWords[w.stem] != nil || q.valueWords[w.key] != nil {
 		return
 	}
 	for _, word := range q.nameSpellings[w.Text[0]] {
@@ -128,8 +128,9 @@ func (q *Question) correct(w *Word) {
 	}
 }
 
-func (x *Index) isWord(word string) bool {
-	return slices.ContainsFunc([]string{"", "s", "d", "ed", "ing"}, func(ending string) bool {
+// IsWord reports whether a folded word is a common one, or a form of one.
+func (x *Index) IsWord(word string) bool {
+	return slices.ContainsFunc([]string{"", "s", "d", "ed", "ing", "ers"}, func(ending string) bool {
 		return x.known(strings.TrimSuffix(word, ending))
 	})
 }

@@ -7,10 +7,11 @@ import (
 
 // Costs, in words explained.
 const (
-	tableCost    = 0.4 // less up to standingGain for a central table
+	tableCost    = 0.48 // less up to standingGain for a central table
 	standingGain = 0.3
 	stepCost     = 0.08 // for each key between two tables after the first
 	unjoinedCost = 0.6
+	leastGain    = 0.1 // below this, a table is not worth a join
 )
 
 const (
@@ -71,7 +72,7 @@ func (e *evidence) grow(first *table, candidates []*table, paths map[*table]map[
 	for {
 		var next *table
 		var way *step
-		most := 0.0
+		most := leastGain
 		for _, t := range candidates {
 			net := gain(e.words[t], explained, own) - t.cost()
 			if net <= most {

@@ -13,7 +13,7 @@ var askingWords = stemSet(`total number count many much average avg mean sum mos
 	biggest smallest max maximum min minimum per name first last more less fewer than over under above below between not no
 	never without only also but still ever yet so far up out off one two time date day week month year when where who
 	make made place got use take took come came go put need currently now different distinct percent percentage share id
-	amount value`)
+	amount value people`)
 
 // evidence is what speaks for each table.
 type evidence struct {
@@ -42,6 +42,7 @@ func gather(q *link.Question) *evidence {
 	}
 	e.weighWords()
 	e.dropTwins()
+	e.favourNames()
 	e.scores, e.best = e.tableScores()
 	return e
 }
@@ -64,7 +65,7 @@ func (e *evidence) credit(item link.Item, strengths []float64, worth float64) {
 // trust discounts a match with a table that few questions mean.
 func (e *evidence) trust(t *table, ownName bool) float64 {
 	trust := 1.0
-	if len(t.apart) > 0 && !e.named(t) {
+	if len(t.apart) > 0 && !e.named(t) || t.draft != "" && e.said[t.draft] == nil {
 		trust = 0.65
 	}
 	if !ownName { // among many columns, one matches by chance
@@ -111,12 +112,31 @@ func (e *evidence) dropTwins() {
 			return false
 		}
 		for i, strength := range words {
-			if strength > 1 || strength > 0.3+1.5*best[i] {
+			if strength > 1 || strength > 0.25+1.5*best[i] {
 				return false
 			}
 		}
 		return true
 	})
+}
+
+// favourNames strengthens a word that at best is part of a table's name: with no closer match, it means that table.
+func (e *evidence) favourNames() {
+	for i, weight := range e.weights {
+		var best, byName float64
+		for t, words := range e.words {
+			if own := e.items[link.Item{Table: t.Table}]; own != nil && !t.empty {
+				byName = max(byName, min(own[i], words[i]/weight))
+			}
+			best = max(best, words[i]/weight)
+		}
+		if weight < telling || byName < max(0.3, 0.9*best) {
+			continue
+		}
+		for _, words := range e.words {
+			words[i] /= math.Sqrt(best)
+		}
+	}
 }
 
 func raise(best, strengths []float64) {

@@ -50,7 +50,7 @@ func (e *evidence) relink(word int, items []link.Item) {
 			best, most = item, score
 		}
 	}
-	if best.Table == nil || worth(best) < 0.45 {
+	if best.Table == nil || worth(best) < 0.35 {
 		return
 	}
 	for _, item := range items {

@@ -46,8 +46,16 @@ func match(q *link.Question) *matches {
 }
 
 func (m *matches) findSynonyms() (found []mention) {
-	for i, w := range m.q.Words {
+	for i := 0; i < len(m.stems); i++ {
+		w, last := m.q.Words[i], min(i+1, len(m.stems)-1)
 		if w.Period || w.Quoted {
+			continue
+		}
+		if pair := synonyms[m.stems[i]+" "+m.stems[last]]; pair != nil { // "mailing list" is not about mail
+			for _, r := range pair {
+				found = append(found, mention{r, i}, mention{r, last})
+			}
+			i++
 			continue
 		}
 		others := synonyms[m.stems[i]]
@@ -56,9 +64,6 @@ func (m *matches) findSynonyms() (found []mention) {
 		}
 		for _, r := range others {
 			found = append(found, mention{r, i})
-		}
-		for _, r := range synonyms[m.stems[max(i-1, 0)]+" "+m.stems[i]] {
-			found = append(found, mention{r, max(i-1, 0)}, mention{r, i})
 		}
 	}
 	for _, synonym := range found {
@@ -87,7 +92,7 @@ func (m *matches) addLink(item link.Item, word int, level link.Level) {
 		m.add(item, word, 0.25)
 	case link.Near:
 		for _, p := range m.name(item) {
-			if len(p.word) > 2 && link.Abbreviates(p.word, text) || link.Abbreviates(text, p.word) {
+			if len(p.word) > 2 && link.Abbreviates(p.word, text) || !m.q.IsWord(text) && link.Abbreviates(text, p.word) {
 				m.addMention(item, mention{related{[]string{p.stem}, abbreviationWorth}, word})
 				return
 			}
@@ -119,7 +124,7 @@ func (m *matches) addMention(item link.Item, phrase mention) {
 		}
 	}
 	if item.Column != nil && phrase.worth == hintWorth { // many a table has an amount or a status
-		phrase.worth *= 0.65
+		phrase.worth *= 0.55
 	}
 	// "Sales" says little of sales_tax, however much else of that name is said.
 	m.add(item, phrase.word, phrase.worth*min(1, 0.3+3*own)*m.strength(item, own+rest))

@@ -32,6 +32,7 @@ type table struct {
 	standing float64
 	empty    bool     // in a database where others have rows
 	twin     bool     // a copy of another table, or a view that repeats some
+	draft    string   // the stem that marks it as what comes before an order
 	apart    []string // the stems that mark it as a twin, or as derived from other tables
 }
 
@@ -80,7 +81,8 @@ func few(tables []*table, leftOut func(*table) bool) []*table {
 }
 
 // vagueWords say little of what a table or a column holds.
-var vagueWords = stemSet("id is has at on of by to item line detail info data record entry code cd derived enum flag")
+var vagueWords = stemSet(`id is has at on of by to item line detail info data record entry code cd derived enum flag amount amt
+	base master entity`)
 
 // tableName weighs the words of a name. The last says what a row is, and those of the module hardly count.
 func tableName(x *link.Index, t *schema.Table) []part {
@@ -89,6 +91,8 @@ func tableName(x *link.Index, t *schema.Table) []part {
 		switch {
 		case !slices.Contains(short, word):
 			return 0.05 * float64(min(len(word)-1, 4))
+		case copyWords[link.Stem(word)] || derivedWords[link.Stem(word)]:
+			return 0.5
 		case word == short[len(short)-1]:
 			return 1.5
 		}
@@ -125,6 +129,8 @@ func (p *profile) connect(keys []*schema.Key) {
 		t.standing = 0.45*scale(len(t.children), 12) + 0.1*scale(len(t.parents), 4) + 0.3*scale(len(t.Columns), 60) + 0.15*scale(int(t.Rows), 1e5)
 		if t.empty || len(t.apart) > 0 {
 			t.standing /= 2
+		} else if t.draft != "" {
+			t.standing *= 0.75
 		}
 	}
 	for _, t := range p.tables {

@@ -52,6 +52,9 @@ var rankingWords = stemSet("best worst top biggest largest busiest")
 
 // lacking is how much of some word a cover leaves unexplained, from 0 to 0.8.
 func (e *evidence) lacking(c cover) (most float64) {
+	if !slices.ContainsFunc(c.tables, func(t *table) bool { return len(t.Columns) > 4 }) { // lists of names hold no facts
+		most = 0.25
+	}
 	for i, weight := range e.weights {
 		if most = max(most, weight*(weight*0.8-c.explained[i])); rankingWords[e.stems[i]] {
 			most = max(most, 0.15)

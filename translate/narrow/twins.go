@@ -16,6 +16,8 @@ var (
 	// derivedWords mark a table that is kept about others. It has facts of its own, but few questions mean it.
 	derivedWords = stemSet(`log changelog cl audit history hist revision aggregated agg rollup summary snapshot stats
 		daily weekly monthly yearly sequence seq queue`)
+	// draftWords mark a table that has an order's columns, for what may never become one.
+	draftWords = stemSet("quote cart basket draft")
 )
 
 func copyWord(stem string) bool { return copyWords[stem] || unicode.IsDigit(rune(stem[0])) }
@@ -35,6 +37,9 @@ func (p *profile) findTwins(x *link.Index) {
 		plain := slices.DeleteFunc(slices.Clone(t.name), func(p part) bool { return copyWord(p.stem) })
 		t.twin = t.copies(byName[join(plain)])
 		for _, part := range t.name {
+			if draftWords[part.stem] {
+				t.draft = part.stem
+			}
 			if len(t.name) > 1 && (copyWords[part.stem] || derivedWords[part.stem] || t.twin && copyWord(part.stem)) {
 				t.apart = append(t.apart, part.stem)
 			}
