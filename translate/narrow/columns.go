@@ -14,32 +14,27 @@ type columns struct {
 	priors  []float64                        // how likely each is to be needed without being named
 }
 
-type columnsKey struct{ table *schema.Table }
-
 // usualColumns are what questions mean without saying so.
 var usualColumns = stemSet("status state type total grand amount price quantity qty name title created active")
 
 func columnsOf(x *link.Index, t *schema.Table) *columns {
-	all, _ := x.Schema.Derived(columnsKey{t}, func() any {
-		all := &columns{names: map[*schema.Column][]part{}, parents: map[*schema.Column]*schema.Table{}}
-		own, seen := x.ShortName(t), map[schema.Kind]int{}
-		for _, key := range x.Schema.KeysOf(t) {
-			for _, c := range key.From {
-				all.parents[c] = key.Parent()
+	all := &columns{names: map[*schema.Column][]part{}, parents: map[*schema.Column]*schema.Table{}}
+	own, seen := x.ShortName(t), map[schema.Kind]int{}
+	for _, key := range x.Schema.KeysOf(t) {
+		for _, c := range key.From {
+			all.parents[c] = key.Parent()
+		}
+	}
+	for _, c := range t.Columns {
+		all.names[c] = weigh(x.Name(link.Of(c)), func(word string) float64 {
+			if slices.Contains(own, word) {
+				return 0.5
 			}
-		}
-		for _, c := range t.Columns {
-			all.names[c] = weigh(x.Name(link.Of(c)), func(word string) float64 {
-				if slices.Contains(own, word) {
-					return 0.5
-				}
-				return 1
-			})
-			all.priors = append(all.priors, all.prior(c, seen[c.Kind]))
-			seen[c.Kind]++
-		}
-		return all
-	}).(*columns)
+			return 1
+		})
+		all.priors = append(all.priors, all.prior(c, seen[c.Kind]))
+		seen[c.Kind]++
+	}
 	return all
 }
 
@@ -68,7 +63,7 @@ const crowding = 0.03
 // columnScores returns how likely each column of a table is to be needed, if the table is. A word that
 // something else explains far better does not count.
 func (e *evidence) columnScores(t *table) []float64 {
-	scores, ranked := slices.Clone(columnsOf(e.q.Index, t.Table).priors), make([]int, len(t.Columns))
+	scores, ranked := slices.Clone(t.columns().priors), make([]int, len(t.Columns))
 	for i, c := range t.Columns {
 		strongest := 0.0
 		for word, strength := range e.items[link.Of(c)] {

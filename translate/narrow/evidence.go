@@ -32,7 +32,7 @@ func gather(q *link.Question) *evidence {
 			continue
 		}
 		// A key's name is a name for its parent too: "origin" for the airport of origin_id.
-		if parent := columnsOf(q.Index, item.Table).parents[item.Column]; parent != nil && !e.of[item.Table].empty {
+		if parent := e.of[item.Table].columns().parents[item.Column]; parent != nil && !e.of[item.Table].empty {
 			e.credit(link.Item{Table: parent}, strengths, 0.8/referringWorth)
 		}
 	}

@@ -161,7 +161,7 @@ func (m *matches) name(item link.Item) []part {
 	if item.Column == nil {
 		return m.of[item.Table].name
 	}
-	return columnsOf(m.q.Index, item.Table).names[item.Column]
+	return m.of[item.Table].columns().names[item.Column]
 }
 
 // referringWorth is low because the word is rather for the table that the column refers to.
@@ -175,7 +175,7 @@ func (m *matches) strength(item link.Item, share float64) float64 {
 		return strength
 	case c.Formula != nil: // taught
 		return 2 * strength
-	case columnsOf(m.q.Index, c.Table).parents[c] != nil:
+	case m.of[c.Table].columns().parents[c] != nil:
 		return referringWorth * strength
 	}
 	return 0.75 * strength

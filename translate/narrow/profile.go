@@ -3,6 +3,7 @@ package narrow
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"askproxy/schema"
 	"askproxy/translate/link"
@@ -25,6 +26,7 @@ type table struct {
 	order   int
 	name    []part
 	head    string // the stem that says what a row is
+	columns func() *columns
 	parents []*table
 	// children are by falling standing.
 	children []*table
@@ -50,6 +52,7 @@ func profileOf(x *link.Index) *profile {
 		hasRows := slices.ContainsFunc(x.Schema.Tables, func(t *schema.Table) bool { return t.Rows > 0 })
 		for i, t := range x.Schema.Tables {
 			p.of[t] = &table{Table: t, order: i, name: tableName(x, t), empty: hasRows && t.Rows == 0 && !t.View}
+			p.of[t].columns = sync.OnceValue(func() *columns { return columnsOf(x, t) })
 			for _, stem := range stems(x.ShortName(t)) {
 				if p.of[t].head == "" || !vagueWords[stem] {
 					p.of[t].head = stem
