@@ -34,6 +34,28 @@ func TestNotesComeBeforeTheBackendsWarnings(t *testing.T) {
 	}
 }
 
+func TestPreparedShowWarnings(t *testing.T) {
+	r := newRig(t, "")
+	c := r.connect("root", "")
+	const sql, warning = "SELECT name + 0 FROM customers WHERE id = 2", "Warning|1292|Truncated incorrect DOUBLE value: 'Björn'"
+	const notes = "Note|1003|" + sql + ";Note|1105|the reading;"
+	early, err := c.PrepareContext(t.Context(), "SHOW WARNINGS")
+	if !r.backend.MariaDB {
+		wantError(t, err, 1295, "not supported")
+		return
+	}
+	check(err)
+	c.run("ASK " + sql)
+	late := must(c.PrepareContext(t.Context(), "SHOW WARNINGS"))
+	for range 2 {
+		equal(t, must(render(early.Query())), notes+warning)
+		equal(t, must(render(late.Query())), notes+warning)
+		c.run(sql)
+		equal(t, must(render(early.Query())), warning)
+		c.run("ASK " + sql)
+	}
+}
+
 func TestDecline(t *testing.T) {
 	c := newRig(t, "").connect("root", "")
 	c.fails("ASK will it rain", 1644, "no column holds «will it rain»")

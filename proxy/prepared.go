@@ -16,8 +16,9 @@ const failedPrepare = wire.LastPrepared
 // prepared is a prepared statement of the proxy's own. Its id is the backend's, so that it is closed, reset and
 // fetched from like any other.
 type prepared struct {
-	plan   plan                // what the backend has prepared, for a question
-	parsed statement.Statement // what the proxy does at each execution, for any other statement
+	plan     plan                // what the backend has prepared, for a question
+	parsed   statement.Statement // what the proxy does at each execution, for any other statement
+	warnings *statement.Warnings // for SHOW WARNINGS, which the backend has prepared as it is
 }
 
 func (c *connection) statementID(command []byte) uint32 {
@@ -66,17 +67,20 @@ func (r *request) preparePlaceholder(parsed statement.Statement, columns []wire.
 	return r.loseClient(r.client.WritePackets(r.encoder().Statement(reply.StatementID, columns)...))
 }
 
-func (r *request) keep(id uint32, p *prepared) {
-	if r.prepared == nil {
-		r.prepared = map[uint32]*prepared{}
+func (c *connection) keep(id uint32, p *prepared) {
+	if c.prepared == nil {
+		c.prepared = map[uint32]*prepared{}
 	}
-	r.prepared[id], r.lastPrepared = p, id
+	c.prepared[id], c.lastPrepared = p, id
 }
 
 func (c *connection) executePrepared(ctx context.Context, command []byte) error {
 	p := c.prepared[c.statementID(command)]
 	if p == nil {
 		return newError(mysql.ER_UNKNOWN_STMT_HANDLER, "Unknown prepared statement handler: its ASK statement was refused")
+	}
+	if p.warnings != nil {
+		return c.showWarnings(*p.warnings, command)
 	}
 	return c.serve(ctx, command, func(r *request) error {
 		if p.parsed != nil {

@@ -145,7 +145,12 @@ func (c *connection) errorPayload(failure *schema.Error) []byte {
 func (r *request) sendOK() error { return r.loseClient(r.client.WritePackets(r.encoder().OK())) }
 
 func (r *request) sendTable(columns []wire.Column, rows [][]any) error {
-	encoder := r.encoder()
-	encoder.Binary = wire.Command(r.command) != mysql.COM_QUERY
-	return r.loseClient(r.client.WritePackets(encoder.Table(wire.Table{Columns: columns, Rows: rows})...))
+	return r.writeTable(wire.Table{Columns: columns, Rows: rows}, r.command)
+}
+
+// writeTable sends a table in the form that the command calls for.
+func (c *connection) writeTable(table wire.Table, command []byte) error {
+	encoder := c.encoder()
+	encoder.Binary = wire.Command(command) != mysql.COM_QUERY
+	return c.loseClient(c.client.WritePackets(encoder.Table(table)...))
 }

@@ -57,12 +57,17 @@ func (c *connection) ownDetour(payload []byte, class statement.Class) *detour {
 	switch command := wire.Command(payload); {
 	case class == statement.MaybeOwn:
 		return &detour{answer: c.answerStatement}
-	case command == mysql.COM_QUERY && class == statement.MaybeWarnings && c.diagnostics != nil:
-		if request, ok := statement.ParseWarnings(c.capabilities.QueryText(payload)); ok {
-			return &detour{answer: func(context.Context, []byte) error { return c.showWarnings(request) }}
+	case class == statement.MaybeWarnings && (command == mysql.COM_STMT_PREPARE || c.diagnostics != nil):
+		answer := c.showWarnings
+		if command == mysql.COM_STMT_PREPARE {
+			answer = c.prepareWarnings
+		}
+		if show, ok := statement.ParseWarnings(c.capabilities.QueryText(payload)); ok {
+			return &detour{answer: func(_ context.Context, command []byte) error { return answer(show, command) }}
 		}
 	case command == mysql.COM_STMT_EXECUTE || command == wire.ComStmtBulkExecute:
-		if id := c.statementID(payload); id == failedPrepare || c.prepared[id] != nil {
+		id := c.statementID(payload)
+		if p := c.prepared[id]; id == failedPrepare || p != nil && (p.warnings == nil || c.diagnostics != nil) {
 			return &detour{answer: c.executePrepared}
 		}
 	}

@@ -40,18 +40,36 @@ func (c *connection) noteFailure(failure *schema.Error) {
 	}
 }
 
+// The types are the backend's, since a client may keep them from one execution of a prepared statement for the next.
 var warningColumns = []wire.Column{
-	{Name: "Level", Type: wire.String}, {Name: "Code", Type: wire.Integer}, {Name: "Message", Type: wire.String},
+	{Name: "Level", Type: wire.String}, {Name: "Code", Type: wire.Int32}, {Name: "Message", Type: wire.String},
 }
 
-func (c *connection) showWarnings(show statement.Warnings) error {
+// prepareWarnings has the backend prepare the statement, which MySQL refuses. The proxy answers those executions
+// that follow a statement of its own.
+func (c *connection) prepareWarnings(show statement.Warnings, command []byte) error {
+	if c.isBorrowed() {
+		if err := c.restoreSettings(); err != nil {
+			return err
+		}
+	}
+	reply := wire.NewReply(c.capabilities, wire.Statement)
+	if err := c.stream(command, &reply, time.Time{}); err != nil || reply.Failed {
+		c.noteForwarded(mysql.COM_STMT_PREPARE, statement.MaybeWarnings)
+		return err
+	}
+	c.keep(reply.StatementID, &prepared{warnings: &show})
+	return nil
+}
+
+func (c *connection) showWarnings(show statement.Warnings, command []byte) error {
 	if err := c.collectWarnings(); err != nil {
 		return err
 	}
 	table := wire.Table{Columns: warningColumns}
 	for _, w := range c.diagnostics.own {
 		if !show.ErrorsOnly || w.level == "Error" {
-			table.Rows = append(table.Rows, []any{w.level, w.code, w.message})
+			table.Rows = append(table.Rows, []any{w.level, int32(w.code), w.message})
 		}
 	}
 	if show.Count {
@@ -63,7 +81,7 @@ func (c *connection) showWarnings(show statement.Warnings) error {
 	}
 	table.Rows = table.Rows[min(int(show.Offset), len(table.Rows)):]
 	table.Rows = table.Rows[:min(int(show.Limit), len(table.Rows))]
-	return c.loseClient(c.client.WritePackets(c.encoder().Table(table)...))
+	return c.writeTable(table, command)
 }
 
 // collectWarnings moves the answer's own warnings behind the proxy's notes.

@@ -146,7 +146,11 @@ func (l *lexer) acceptText() (string, bool) {
 	if t.kind != quoted && (t.kind != name || l.text[t.start] != '"') {
 		return "", false
 	}
-	l.at = t.end
+	return l.unquote(l.next()), true
+}
+
+// unquote returns what a string or a quoted name holds.
+func (l *lexer) unquote(t token) string {
 	var value []byte
 	for i := t.start + 1; i < t.end-1; {
 		width := l.width(i)
@@ -161,7 +165,7 @@ func (l *lexer) acceptText() (string, bool) {
 		}
 		i += width
 	}
-	return string(value), true
+	return string(value)
 }
 
 func unescape(sequence []byte) []byte {

@@ -27,6 +27,11 @@ func (l *lexer) ask(prefix []byte, explain bool) (Statement, error) {
 	ahead := *l
 	inParentheses := ahead.accept("(")
 	question, isQuoted := ahead.acceptText()
+	// Tools that regenerate SQL, such as Superset, take ASK 'question' for a column and its alias.
+	if alias := *l; alias.accept("AS") && alias.peek().kind == name {
+		question, isQuoted = alias.unquote(alias.next()), true
+		ahead = alias
+	}
 	isParameter := !isQuoted && ahead.accept("?")
 	isWhole := !inParentheses || ahead.accept(")")
 	switch {

@@ -30,6 +30,8 @@ var questions = map[string]string{
 	"ASK what's the total?;'":                   "what's the total?",
 	`ASK "what's the total?";`:                  "what's the total?",
 	`ASK 'it''s \'a\'\n50\%; -- b'`:             "it's 'a'\n50\\%; -- b",
+	"ASK AS `what's in ``a``?`":                 "what's in `a`?",
+	"ASK as `a` grows, does b":                  "as `a` grows, does b",
 	"ASK('orders')":                             "orders",
 	"ASK “orders”":                              "orders",
 	"ASK orders of 'Ada'":                       "orders of 'Ada'",

@@ -18,6 +18,7 @@ type Type byte
 const (
 	String  = Type(mysql.MYSQL_TYPE_VAR_STRING) // string
 	Integer = Type(mysql.MYSQL_TYPE_LONGLONG)   // int
+	Int32   = Type(mysql.MYSQL_TYPE_LONG)       // int32
 	Double  = Type(mysql.MYSQL_TYPE_DOUBLE)     // float64
 )
 
@@ -134,6 +135,8 @@ func (e Encoder) binaryRow(values []any) []byte {
 			p[(firstNullBit+i)/8] |= 1 << ((firstNullBit + i) % 8)
 		case int:
 			p = binary.LittleEndian.AppendUint64(p, uint64(value))
+		case int32:
+			p = binary.LittleEndian.AppendUint32(p, uint32(value))
 		case float64:
 			p = binary.LittleEndian.AppendUint64(p, math.Float64bits(value))
 		case string:
