@@ -28,7 +28,7 @@ func TestSuperset(t *testing.T) {
 	}
 	cmd := command(t, "node", "scripts/superset.js", startSuperset(t), browser, cmp.Or(*picture, filepath.Join(t.TempDir(), "chart.png")),
 		dataset, ordinary, "SELECT * FROM ASK('how many customers are in France?')",
-		"ASK how many customers are in France", "ASK 'how many customers are in France'")
+		"ASK 'how many customers are in France'", "ASK how many customers are in France")
 	var shown struct {
 		Results [4]string
 		Chart   string
@@ -40,16 +40,15 @@ func TestSuperset(t *testing.T) {
 	for _, c := range []struct{ name, got, sql string }{
 		{"SQL in SQL Lab", shown.Results[0], ordinary},
 		{"a question in SQL Lab", shown.Results[1], inFrance},
+		{"a quoted question in SQL Lab", shown.Results[2], inFrance},
 		{"the chart", shown.Chart, perCountry + " ORDER BY country"},
 	} {
 		if want := direct(t, c.sql); c.got != want {
 			t.Errorf("%s: got\n%s\nwant\n%s", c.name, c.got, want)
 		}
 	}
-	for _, refusal := range shown.Results[2:] {
-		if !strings.HasPrefix(refusal, "sqllab/execute: ") {
-			t.Errorf("Superset ran a form that docs/clients.md says it refuses, and gave %s", refusal)
-		}
+	if bare := shown.Results[3]; !strings.Contains(bare, "Error parsing") {
+		t.Errorf("a bare question gave %s, want Superset's own error", bare)
 	}
 }
 
