@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"runtime"
+	"runtime/debug"
 
 	"askproxy/translate"
 	"askproxy/translate/onnx"
@@ -18,11 +19,17 @@ type translatorFlags struct {
 
 var cores = runtime.GOMAXPROCS(0)
 
+// ballast is never touched. A question leaves over a megabyte of tensors, and on a small heap the garbage collector
+// would run after every few of them.
+var ballast []byte
+
 func (f translatorFlags) open() (*translate.Translator, error) {
+	ballast = make([]byte, 48<<20)
 	model, err := pointer.LoadOn(f.Device, f.Model)
 	if err != nil {
 		return nil, err
 	}
+	debug.FreeOSMemory() // the runtime has copied the graphs
 	workers := cmp.Or(int(f.Workers), cores)
 	// The scheduler is slow to notice that a worker is inside the model, and would keep relaying SQL waiting for it.
 	runtime.GOMAXPROCS(cores + workers)

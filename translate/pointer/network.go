@@ -62,7 +62,7 @@ func (m *Model) encode(ctx context.Context, in *Input) (*decoding, error) {
 	memory, err := m.upper.Run(
 		onnx.NewTensor(vectors, 1, size, width), onnx.NewTensor(in.Marks, 1, size, marksEach), onnx.NewTensor(in.Relations, 1, size, size))
 	// A tensor cannot be empty, so the past begins with a step that no path sees.
-	return &decoding{session: m.decoder, memory: memory, past: make([]float32, stateWidth, 64*stateWidth)}, err
+	return &decoding{session: m.decoder, memory: memory, past: make([]float32, stateWidth, 24*stateWidth)}, err
 }
 
 // decoding is one question's search. It keeps the decoder's state for every step of every beam in one list, which
@@ -70,8 +70,9 @@ func (m *Model) encode(ctx context.Context, in *Input) (*decoding, error) {
 type decoding struct {
 	session *onnx.Session
 	memory  []onnx.Tensor[float32]
-	past    []float32
-	latest  int // where the last call's steps begin in past
+	states  [][]float32
+	latest  int       // where the last call's steps begin in states
+	past    []float32 // reused by recall
 }
 
 type path struct {
@@ -79,23 +80,38 @@ type path struct {
 	ancestors []int
 }
 
+// recall fills d.past with the states that any of the paths attends to, since most are of beams that have ended.
+// It returns the place there of each state that it took.
+func (d *decoding) recall(paths []path) (places []int) {
+	places, d.past = make([]int, len(d.states)), d.past[:stateWidth]
+	for _, p := range paths {
+		for _, ancestor := range p.ancestors {
+			if places[ancestor] == 0 {
+				places[ancestor], d.past = len(d.past)/stateWidth, append(d.past, d.states[ancestor]...)
+			}
+		}
+	}
+	return places
+}
+
 // Scores implements beam.Model.
 func (d *decoding) Scores(paths []path) ([][]float32, error) {
-	d.latest = len(d.past) / stateWidth
-	count, seen := len(paths), d.latest+len(paths)
+	places := d.recall(paths)
+	count, before := len(paths), len(d.past)/stateWidth
+	seen := before + count
 	var steps []int32
 	var views []uint8
 	sight := slices.Repeat([]float32{hidden}, count*seen)
 	for i, p := range paths {
 		steps, views = append(steps, p.step()...), p.appendView(views)
-		sight[i*seen+d.latest+i] = 0
+		sight[i*seen+before+i] = 0
 		for _, ancestor := range p.ancestors {
-			sight[i*seen+ancestor] = 0
+			sight[i*seen+places[ancestor]] = 0
 		}
 	}
 	inputs := []onnx.Input{
 		onnx.NewTensor(steps, 1, count, len(steps)/count), onnx.NewTensor(views, 1, count, len(views)/count),
-		onnx.NewTensor(sight, count, seen), onnx.NewTensor(d.past, 1, d.latest, stateWidth),
+		onnx.NewTensor(sight, count, seen), onnx.NewTensor(d.past, 1, before, stateWidth),
 	}
 	for _, tensor := range d.memory {
 		inputs = append(inputs, tensor)
@@ -104,7 +120,7 @@ func (d *decoding) Scores(paths []path) ([][]float32, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.past = append(d.past, out[1].Data...)
+	d.latest, d.states = len(d.states), slices.AppendSeq(d.states, slices.Chunk(out[1].Data, stateWidth))
 	scores := slices.Collect(slices.Chunk(out[0].Data, len(out[0].Data)/count))
 	for i, p := range paths {
 		logSoftmax(scores[i], p.allows)
