@@ -21,7 +21,7 @@ var cores = runtime.GOMAXPROCS(0)
 
 // ballast is never touched. A question leaves over a megabyte of tensors, and on a small heap the garbage collector
 // would run after every few of them.
-var ballast []byte
+var ballast []byte //nolint:unused // only its size matters
 
 func (f translatorFlags) open() (*translate.Translator, error) {
 	ballast = make([]byte, 48<<20)
