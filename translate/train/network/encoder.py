@@ -65,7 +65,7 @@ class Upper(nn.Module):
         self.dropout = Dropout()
 
     def forward(self, vectors: Tensor, marks: Tensor, relations: Tensor, padding: Tensor | None) -> Tensor:
-        x = self.dropout(vectors).float() + 2 * (one_hot(marks, MARKS).sum(-2) @ self.marks)
+        x = self.dropout(vectors) + 2 * (one_hot(marks, MARKS).sum(-2) @ self.marks)
         relations = one_hot(relations, RELATIONS)
         for layer in self.layers:
             x = layer(x, padding, relations)

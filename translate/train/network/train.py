@@ -5,6 +5,7 @@ every operation, workers lose nothing when something else takes a core.
 """
 
 import argparse
+import gc
 import itertools
 import os
 import random
@@ -20,9 +21,8 @@ from network import Network
 from torch import Tensor
 from tqdm import tqdm
 
-BATCH, BATCHES_A_STEP, WARM_UP_STEPS = 16, 2, 150
+BATCH, BATCHES_A_STEP, WARM_UP_STEPS = 16, 2, 50
 NEW_RATE, TOP_RATE, RATE_DECAY = 8e-4, 2.4e-4, 0.85
-GIGABYTE = str(1 << 30)
 SECONDS, SHARDS, EXAMPLES, LOSS, EXACT = range(5)  # the places in a tensor of progress
 
 
@@ -42,6 +42,7 @@ def work(network: Network, progress: Tensor, options: argparse.Namespace) -> Non
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(random.getrandbits(32))
+    gc.set_threshold(100_000)  # a shard is a great many small lists, and none is in a cycle
     network.train().lower.eval()
     batcher, optimiser, counter = Batcher(network.lower), optimiser_for(network), itertools.count(1)
     trained = [weight for weight in network.parameters() if weight.requires_grad]
@@ -71,8 +72,7 @@ def save(network: Network, progress: Tensor, path: Path) -> None:
 
 
 def supervise(network: Network, progress: Tensor, options: argparse.Namespace) -> None:
-    # Keep the kernel that is compiled for each shape of batch, and the memory that each batch frees.
-    os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="16384", MALLOC_MMAP_THRESHOLD_=GIGABYTE, MALLOC_TRIM_THRESHOLD_=GIGABYTE)
+    os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] = "16384"  # a kernel is compiled for each shape of batch
     context = multiprocessing.get_context("spawn")
     workers = [context.Process(target=work, args=(network, progress, options), daemon=True) for _ in range(options.workers)]
     total = int(60 * options.minutes)
