@@ -49,7 +49,7 @@ func (c buildCommand) Run(ctx context.Context) error {
 		_ = bar.Add(1) // fails only past its end
 	}
 	for _, d := range m.decks {
-		fmt.Printf("%-14s %7d examples, %7d drawn, %6d dropped\n", d.name, len(d.examples), d.drawn, d.dropped)
+		fmt.Printf("%-16s %7d examples, %7d drawn, %6d dropped\n", d.name, len(d.examples), d.drawn, d.dropped)
 	}
 	return ctx.Err()
 }

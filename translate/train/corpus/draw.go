@@ -31,6 +31,10 @@ func (e example) target() (*link.Question, *plan.Node, error) {
 
 // draw varies what the network is shown with an example: which other items, and which matches.
 func draw(reader *pointer.Reader, e example, dice *rand.Rand) (*pointer.Example, error) {
+	if len(e.earlier) == 0 && e.plan != "FOLLOW_UP" && len(e.db.asked) > 9 && dice.Float64() < 0.025 {
+		// A complete question that is mistaken for a follow-up must still inherit nothing.
+		e.earlier = []string{e.db.asked[dice.IntN(len(e.db.asked))]}
+	}
 	q, root, err := e.target()
 	if err != nil {
 		return nil, err
@@ -53,7 +57,7 @@ func draw(reader *pointer.Reader, e example, dice *rand.Rand) (*pointer.Example,
 		unlink(q, link.WholeValue, link.PartValue)
 	case chance < 0.14: // as when the question has other words for things
 		unlink(q, link.WholeName, link.PartName, link.Near)
-	case chance < 0.16 && e.sql != "" && len(e.earlier) == 0:
+	case chance < 0.17 && len(e.earlier) == 0:
 		items, actions = withoutColumn(q, items, actions)
 	}
 	return reader.Input(q, items).Example(actions)

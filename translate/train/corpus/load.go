@@ -32,6 +32,14 @@ type example struct {
 type database struct {
 	name  string // on the server
 	index *link.Index
+	asked []string // its complete questions
+}
+
+func (db *database) ask(e example) example {
+	if e.db = db; len(e.earlier) == 0 && e.plan != "FOLLOW_UP" {
+		db.asked = append(db.asked, e.question)
+	}
+	return e
 }
 
 // loader reads either the training part of each data set or the part that is held out to calibrate confidence on.
@@ -120,7 +128,7 @@ func (l *loader) read(ctx context.Context, path string, keep func(record) bool) 
 		}
 		earlier := turns[r.Conversation]
 		if !slices.Contains(r.Changes, "bare_column_aggregated") { // that SQL runs, but does not answer its question
-			examples = append(examples, example{db: db, question: r.Question, sql: r.SQL, earlier: translate.Recall(earlier)})
+			examples = append(examples, db.ask(example{question: r.Question, sql: r.SQL, earlier: translate.Recall(earlier)}))
 		}
 		if r.Conversation != "" {
 			turns[r.Conversation] = append(earlier, r.Question)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"askproxy/translate/plan"
 	"askproxy/translate/train/business"
 )
 
@@ -69,7 +70,9 @@ func (l *loader) sources(ctx context.Context) ([]source, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources = append(sources, source{"writes", 0.4, writes}, source{"incomplete", 2, incomplete(slices.Concat(named["sparc"], named["cosql"]))})
+	sources = append(sources, source{"writes", 0.4, writes},
+		source{"turns alone", 2, alone(slices.Concat(named["sparc"], named["cosql"]), leansBack)},
+		source{"follow-ups alone", 2.5, alone(generated, func(example) bool { return true })})
 	if l.Own == "" || l.heldOut {
 		return sources, nil
 	}
@@ -78,7 +81,7 @@ func (l *loader) sources(ctx context.Context) ([]source, error) {
 }
 
 func (l *loader) generated(ctx context.Context) ([]example, error) {
-	databases, err := business.Generate(l.Seed, 740, 230)
+	databases, err := business.Generate(l.Seed, 784, 130)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +97,7 @@ func (l *loader) generated(ctx context.Context) ([]example, error) {
 		for _, e := range d.Examples {
 			// Composed questions are worded like those of other domains, so they would flatter the model.
 			if e.Written || !l.heldOut {
-				examples = append(examples, example{db: db, question: e.Question, earlier: e.Earlier, plan: e.Plan})
+				examples = append(examples, db.ask(example{question: e.Question, earlier: e.Earlier, plan: e.Plan}))
 			}
 		}
 	}
@@ -114,15 +117,23 @@ func (l *loader) writes(questions []example) ([]example, error) {
 	return examples, nil
 }
 
-var pointsBack = regexp.MustCompile(`(?i)\b(they|their|them|those|these|it|its|this|his|her|he|she|him|ones|also|instead|(what|how) about|(of|for|in|is|does) that|which one|the results?)\b`)
+var pointsBack = regexp.MustCompile(`(?i)\b(they|their|them|those|these|it|its|this|his|her|he|she|him|ones|also|instead|(what|how) about|(of|for|in|is|does) that|which one|the results?|only|just|now)\b`)
 
-// incomplete labels the later turns that plainly lean on earlier ones, for when they are read alone.
-func incomplete(turns []example) []example {
+// alone labels the later turns that are incomplete, for when they are read without the earlier ones.
+func alone(turns []example, incomplete func(example) bool) []example {
 	var examples []example
 	for _, e := range turns {
-		if len(e.earlier) > 0 && pointsBack.MatchString(e.question) {
+		if len(e.earlier) > 0 && incomplete(e) {
 			examples = append(examples, example{db: e.db, question: e.question, plan: "FOLLOW_UP"})
 		}
 	}
 	return examples
+}
+
+// leansBack reports whether a turn plainly needs an earlier one. The data sets do not say.
+func leansBack(e example) bool {
+	q, root, err := e.target()
+	return pointsBack.MatchString(e.question) || err == nil && slices.ContainsFunc(root.Actions(), func(a plan.Action) bool {
+		return a.Word == nil && a.Table == nil && q.Words[a.Token].Earlier
+	})
 }
