@@ -68,7 +68,7 @@ func (s *Server) dial(ctx context.Context) (*wire.Conn, wire.Greeting, error) {
 }
 
 func readGreeting(ctx context.Context, address string) (backend *wire.Conn, greeting wire.Greeting, err error) {
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+	conn, err := (&net.Dialer{KeepAlive: -1}).DialContext(ctx, "tcp", address)
 	if err != nil {
 		return nil, greeting, err
 	}
@@ -77,6 +77,7 @@ func readGreeting(ctx context.Context, address string) (backend *wire.Conn, gree
 			backend, _ = nil, conn.Close()
 		}
 	}()
+	keepAlive(conn)
 	deadline, _ := ctx.Deadline()
 	_ = conn.SetDeadline(deadline)
 	if backend, err = wire.NewConn(conn); err != nil {

@@ -101,6 +101,7 @@ func (s *Server) accept(ctx context.Context, listener net.Listener, serve func(n
 
 // serveClient owns conn. The connection is cut when alive ends, and drains when draining does.
 func (s *Server) serveClient(alive, draining context.Context, conn net.Conn, admitted bool) {
+	keepAlive(conn)
 	client, err := wire.NewConn(conn)
 	if err != nil {
 		s.config.Logger.Error("cannot serve a client", "error", errors.Join(err, conn.Close()))
@@ -165,4 +166,11 @@ func (s *Server) checkListener(ctx context.Context, addr net.Addr) error {
 func (s *Server) isLocal(peer net.Conn) bool {
 	tcp, ok := peer.RemoteAddr().(*net.TCPAddr)
 	return !ok || s.isLoopback(tcp.IP)
+}
+
+// keepAlive finds out a remote peer that has vanished. The kernel knows that of a local one.
+func keepAlive(conn net.Conn) {
+	if tcp, ok := conn.(*net.TCPConn); ok && !tcp.RemoteAddr().(*net.TCPAddr).IP.IsLoopback() {
+		_ = tcp.SetKeepAliveConfig(net.KeepAliveConfig{Enable: true}) // fails only once the peer has gone
+	}
 }

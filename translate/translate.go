@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"askproxy/schema"
@@ -47,7 +46,7 @@ type Translator struct {
 // New returns a Translator, whose workers run until the program ends.
 func New(model Model, options Options) *Translator {
 	if options.Workers == 0 {
-		options.Workers = runtime.GOMAXPROCS(0)
+		options.Workers = cores
 	}
 	return &Translator{model, cmp.Or(options.Device, "cpu"), schema.NewCatalog(schema.Options{}), startWorkers(options.Workers), newCache()}
 }

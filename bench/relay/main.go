@@ -21,6 +21,7 @@ import (
 type command struct {
 	Program string `arg:"" type:"existingfile" help:"The askproxy program to measure."`
 	Server  string `help:"mariadb or mysql (default: whichever is installed)."`
+	Only    string `help:"Run only the workloads whose name holds this."`
 	Rounds  uint   `default:"9" help:"Rounds of about a second for each workload and route. 0 measures only memory."`
 	Idle    uint   `default:"2000" help:"Idle connections to measure memory with. 0 measures only speed."`
 }
@@ -55,7 +56,7 @@ func (c command) run(ctx context.Context) error {
 
 	proxies := []rig.Program{haproxy(server.Addr, connections), rig.Askproxy(c.Program, server.Addr)}
 	if c.Rounds > 0 {
-		if err := compareSpeed(ctx, server.Addr, proxies, int(c.Rounds)); err != nil {
+		if err := compareSpeed(ctx, server.Addr, proxies, int(c.Rounds), c.Only); err != nil {
 			return err
 		}
 	}

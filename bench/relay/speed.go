@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"askproxy/bench/rig"
@@ -20,7 +21,7 @@ type tally struct {
 }
 
 // compareSpeed takes the proxies in the order HAProxy, askproxy.
-func compareSpeed(ctx context.Context, backend string, proxies []rig.Program, rounds int) error {
+func compareSpeed(ctx context.Context, backend string, proxies []rig.Program, rounds int, only string) error {
 	routes := []rig.Route{{Name: "Direct", Addr: backend}}
 	for _, p := range proxies {
 		r, err := p.Start(ctx)
@@ -33,6 +34,9 @@ func compareSpeed(ctx context.Context, backend string, proxies []rig.Program, ro
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "Medians of %d rounds\tUnit\tDirect /s\tHAProxy /s\taskproxy /s\tRatio (quartiles)\tHAProxy CPU µs\taskproxy CPU µs\n", rounds)
 	for _, w := range workloads {
+		if !strings.Contains(w.name, only) {
+			continue
+		}
 		fmt.Fprintln(os.Stderr, w.name+"...")
 		tallies, err := interleave(ctx, w, routes, rounds)
 		if err != nil {

@@ -90,7 +90,10 @@ func listen(flag, address string) (net.Listener, error) {
 	if err != nil || port == "" {
 		return nil, usageError{fmt.Errorf("%s %q is not host:port, such as 127.0.0.1:3307", flag, address)}
 	}
-	listener, err := net.Listen("tcp", address)
+	// The proxy turns keep-alive on for remote clients. For local ones it and Multipath TCP only slow each login.
+	config := net.ListenConfig{KeepAlive: -1}
+	config.SetMultipathTCP(false)
+	listener, err := config.Listen(context.Background(), "tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}

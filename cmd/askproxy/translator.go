@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"runtime"
 	"runtime/debug"
 
 	"askproxy/translate"
@@ -17,8 +15,6 @@ type translatorFlags struct {
 	Workers uint        `group:"Model" placeholder:"N" help:"Questions to translate at once (default: from the number of cores)."`
 }
 
-var cores = runtime.GOMAXPROCS(0)
-
 // ballast is never touched. A question leaves over a megabyte of tensors, and on a small heap the garbage collector
 // would run after every few of them.
 var ballast []byte //nolint:unused // only its size matters
@@ -30,8 +26,5 @@ func (f translatorFlags) open() (*translate.Translator, error) {
 		return nil, err
 	}
 	debug.FreeOSMemory() // the runtime has copied the graphs
-	workers := cmp.Or(int(f.Workers), cores)
-	// The scheduler is slow to notice that a worker is inside the model, and would keep relaying SQL waiting for it.
-	runtime.GOMAXPROCS(cores + workers)
-	return translate.New(model, translate.Options{Workers: workers, Device: model.Device()}), nil
+	return translate.New(model, translate.Options{Workers: int(f.Workers), Device: model.Device()}), nil
 }
