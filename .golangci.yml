@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [clients]
+
 linters:
   # On top of the standard five: errcheck, govet, ineffassign, staticcheck and unused.
   enable:

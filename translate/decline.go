@@ -36,8 +36,26 @@ func (r *reading) answer(ctx context.Context, conn schema.Conn, request Request,
 	case request.MinConfidence > 0:
 		answer.Decline = r.objection(passed[0])
 	}
-	answer.Decline = r.withUnread(answer.Decline)
+	answer.Decline = r.withHandicap(answer.Decline, request.Session)
 	return answer, err
+}
+
+// withHandicap adds to a decline what the model had to do without, if anything.
+func (r *reading) withHandicap(decline string, session schema.Session) string {
+	const maxMessage = 511
+	sampled := func(t *schema.Table) bool {
+		return slices.ContainsFunc(t.Columns, func(c *schema.Column) bool { return len(c.Values) > 0 && !c.Enum && !c.Set })
+	}
+	var note string
+	switch {
+	case decline == "" || decline == readOnly:
+		return decline
+	case session.InTransaction && !slices.ContainsFunc(r.book.Schema.Tables, sampled):
+		note = ". Stored values are not read inside a transaction; COMMIT or ROLLBACK, and ask again"
+	case r.book.Unread != "":
+		note = ". Taught terms could not be read; see SHOW ASK STATUS"
+	}
+	return strings.TrimSuffix(brief(decline, maxMessage-len(note)), ".") + note
 }
 
 // objection says why a candidate must not run however sure the model is, or nothing.

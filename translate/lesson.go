@@ -2,7 +2,6 @@ package translate
 
 import (
 	"context"
-	"strings"
 
 	"askproxy/schema"
 	"askproxy/translate/lesson"
@@ -60,13 +59,4 @@ func (r *reading) missedTerm(c *rank.Candidate) string {
 		return ""
 	}
 	return r.question.Missed(c.Rendering)
-}
-
-// withUnread adds to a decline that terms could not be read, if so.
-func (r *reading) withUnread(decline string) string {
-	const note, maxMessage = ". Taught terms could not be read; see SHOW ASK STATUS", 511
-	if decline == "" || decline == readOnly || r.book.Unread == "" {
-		return decline
-	}
-	return strings.TrimSuffix(brief(decline, maxMessage-len(note)), ".") + note
 }

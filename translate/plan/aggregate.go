@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"askproxy/schema"
 )
@@ -45,6 +46,9 @@ func (s *scope) aggregate(n *Node) expr {
 	e := apply(word, operand)
 	if t, _ := s.row(arg); t != nil && word.kind == schema.Integer {
 		e.english, e.name = "number of "+t.Name, slug(t.Name)+"_count"
+	}
+	if n.is("SUM") && strings.HasPrefix(e.name, "total_total") {
+		e.name = "sum_of_" + strings.TrimPrefix(e.name, "total_")
 	}
 	if n.is("SUM") && (s.every != nil || len(s.filters) > 0) {
 		e.sql = "COALESCE(" + e.sql + ", 0)"
