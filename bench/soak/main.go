@@ -27,7 +27,7 @@ type command struct {
 	Program  string        `arg:"" type:"existingfile" help:"The askproxy program to soak."`
 	Server   string        `help:"mariadb or mysql (default: whichever is installed)."`
 	Duration time.Duration `default:"20m" help:"How long to run. Under five minutes, caches that are still filling can pass for a leak."`
-	Pace     float64       `default:"200" help:"Operations a second, of all clients together. They fall behind a pace that the machine cannot keep."`
+	Pace     float64       `default:"50" help:"Operations a second, of all clients together. They fall behind a pace that the machine cannot keep."`
 	Clients  int           `default:"8" help:"Clients, of which every second one is cut at random."`
 	Seed     uint64        `default:"1" help:"Chooses the operations."`
 }

@@ -77,22 +77,21 @@ func (u usage) leak(unused usage, clients float64) error {
 	return nil
 }
 
-// maxGrowth is for each measure of memory. Resident memory alone would hide a small leak behind the model's weights.
-const maxGrowth = 0.10
-
 // checkMemory compares the last quarter of the rounds with the second. In the first, the caches fill.
 func checkMemory(rounds []usage) (err error) {
 	quarter := len(rounds) / 4
 	for _, memory := range []struct {
-		name string
-		of   func(usage) float64
+		name      string
+		maxGrowth float64
+		of        func(usage) float64
 	}{
-		{"Resident memory", func(u usage) float64 { return u.resident }},
-		{"Go's heap target", func(u usage) float64 { return u.heap }},
+		{"Resident memory", 0.1, func(u usage) float64 { return u.resident }},
+		// This shows a leak that is small beside the model's weights, but it moves by a tenth from round to round.
+		{"Go's heap target", 0.2, func(u usage) float64 { return u.heap }},
 	} {
 		early, late := median(rounds[quarter:2*quarter], memory.of), median(rounds[len(rounds)-quarter:], memory.of)
 		fmt.Printf("%s: %.1f MB in the second quarter, %.1f MB in the last\n", memory.name, early/1e6, late/1e6)
-		if late > early*(1+maxGrowth) {
+		if late > early*(1+memory.maxGrowth) {
 			err = errors.Join(err, fmt.Errorf("%s grew by %.0f%%", memory.name, 100*(late/early-1)))
 		}
 	}

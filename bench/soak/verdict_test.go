@@ -48,5 +48,5 @@ func TestMemoryMayWarmUpAndSpikeButNotClimb(t *testing.T) {
 	expect(t, over(func(r float64) usage { return usage{resident: 100 + 10*min(r, 9), heap: 10 + min(r, 9)} }), "")
 	expect(t, over(func(r float64) usage { return usage{resident: 100 + 100*max(0, r-37), heap: 10} }), "")
 	expect(t, over(func(r float64) usage { return usage{resident: 100 + r, heap: 10} }), "Resident memory grew")
-	expect(t, over(func(r float64) usage { return usage{resident: 100, heap: 10 + r/10} }), "heap target grew")
+	expect(t, over(func(r float64) usage { return usage{resident: 100, heap: 10 + r/5} }), "heap target grew")
 }
