@@ -55,7 +55,7 @@ func (e *evidence) credit(item link.Item, strengths []float64, worth float64) {
 	}
 	worth *= e.trust(t, item.Column == nil)
 	for i, strength := range strengths {
-		if item.Column == nil && askingWords[e.stems[i]] && !e.q.Words[i].Period { // as in share_account
+		if item.Column == nil && askingWords[e.stems[i]] && has(t.name, e.stems[i]) && !e.q.Words[i].Period { // as in share_account
 			strength *= 2
 		}
 		e.words[t][i] = max(e.words[t][i], strength*worth)

@@ -1,6 +1,9 @@
 package narrow
 
-import "askproxy/translate/link"
+import (
+	"askproxy/schema"
+	"askproxy/translate/link"
+)
 
 // Focus returns what Items does. In a large schema, where every word matches something, it also guides the model, which
 // has learnt from schemas with few look-alikes and cannot see which table is central. It mends the question's links,
@@ -31,7 +34,7 @@ func Focus(q *link.Question, budget int) (items []link.Item, doubts []float64) {
 }
 
 const (
-	doubtWeight = 1.5 // for each point that a table scores below the best
+	doubtWeight = 2.0 // for each point that a table scores below the best
 	telling     = 0.4 // less than the weight of any word that says what a question is about
 )
 
@@ -62,10 +65,25 @@ func (e *evidence) relink(word int, items []link.Item) {
 		return
 	}
 	level := link.PartName
+	if best.Column == nil && e.level(best, word) == link.Unlinked && worth(best) <= hintWorth {
+		best = e.hintedColumn(best, word, items)
+	}
 	if worth(best) > 0.65 {
 		level = link.WholeName
 	}
 	e.q.Mark(best, link.Span{First: word, Last: word}, level)
+}
+
+// hintedColumn returns the amount that a word means in the table that it hints at, or else the table: "revenue" leads
+// to orders, but is their total.
+func (e *evidence) hintedColumn(table link.Item, word int, items []link.Item) link.Item {
+	best, most := table, 0.2
+	for _, item := range items {
+		if s := e.items[item]; s != nil && s[word] > most && item.Table == table.Table && item.Column != nil && item.Column.Kind == schema.Decimal {
+			best, most = item, s[word]
+		}
+	}
+	return best
 }
 
 func (e *evidence) level(item link.Item, word int) link.Level {

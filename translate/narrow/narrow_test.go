@@ -145,3 +145,16 @@ func BenchmarkFocus(b *testing.B) {
 		narrow.Focus(x.Read("top 5 customers by revenue in each product category last month"), budget)
 	}
 }
+
+func TestFocusLinksAMeasureToItsColumnAndDoubtsRivals(t *testing.T) {
+	q := index(read(t, "trading.schema")).Read("turnover")
+	items, doubts := narrow.Focus(q, budget)
+	if total := link.Of(schematest.Column(q.Schema, "sales_order.grand_total")); q.Links[total] == nil {
+		t.Errorf("%s is not linked", total)
+	}
+	for i, item := range items {
+		if (doubts[i] == 0) != (item.Table.Name == "sales_order") {
+			t.Errorf("%s has a doubt of %g", item, doubts[i])
+		}
+	}
+}
