@@ -2,7 +2,6 @@ package schema
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 )
@@ -24,33 +23,6 @@ type Session struct {
 	SQLMode  string
 	// InTransaction is set when the caller has a transaction open. The proxy then samples nothing.
 	InTransaction bool
-}
-
-// Error is a MySQL error, from the server or for the client.
-type Error struct {
-	Code    uint16
-	State   string
-	Message string
-}
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("ERROR %d (%s): %s", e.Code, e.State, e.Message)
-}
-
-// declined is the error for a database that questions cannot be asked of.
-func declined(format string, args ...any) *Error {
-	return &Error{Code: 1644, State: "45000", Message: fmt.Sprintf(format, args...)}
-}
-
-func refused(err error) bool {
-	_, ok := errors.AsType[*Error](err)
-	return ok
-}
-
-// denied reports whether the server refused for lack of rights on a table.
-func denied(err error) bool {
-	refusal, ok := errors.AsType[*Error](err)
-	return ok && refusal.Code == 1142
 }
 
 // selectWithin runs "SELECT rest" under a time limit. Each server reads its own comment and skips the other's.

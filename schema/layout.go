@@ -122,7 +122,7 @@ func readLayout(ctx context.Context, conn Conn, session Session) (layout, error)
 
 func (l layout) check(session Session) error {
 	if len(l) == 0 {
-		return declined("database %s has no tables that this account can read; choose another with USE, or ask for a GRANT of SELECT",
+		return Declined("database %s has no tables that this account can read; choose another with USE, or ask for a GRANT of SELECT",
 			Quote(session.Database))
 	}
 	for _, t := range l {
@@ -134,6 +134,6 @@ func (l layout) check(session Session) error {
 }
 
 func tooLarge(session Session, what string) error {
-	return declined("database %s has %s, which is the limit; use an account that is granted only the tables it needs",
+	return Declined("database %s has %s, which is the limit; use an account that is granted only the tables it needs",
 		Quote(session.Database), what)
 }

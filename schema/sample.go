@@ -107,11 +107,11 @@ func (t *tableLayout) newestFirst() string {
 // Their rows must not reach the account's other connections.
 func checkLasting(ctx context.Context, conn Conn, table string) error {
 	rows, err := conn.Query(ctx, "SHOW CREATE TABLE "+table)
-	if denied(err) { // as with a grant of columns alone; a temporary table needs no rights
+	if Denied(err) { // as with a grant of columns alone; a temporary table needs no rights
 		return nil
 	}
 	if err == nil && (len(rows) == 0 || !strings.HasPrefix(rows[0][1], "CREATE TABLE")) {
-		return declined("%s is not a base table", table)
+		return Declined("%s is not a base table", table)
 	}
 	return err
 }

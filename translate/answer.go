@@ -1,7 +1,6 @@
 package translate
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -29,15 +28,11 @@ type Request struct {
 func (r Request) check() error {
 	switch length := utf8.RuneCountInString(r.Question); {
 	case strings.TrimSpace(r.Question) == "":
-		return declined("The question is empty; write one after ASK, such as: ASK how many orders were placed last month")
+		return schema.Declined("The question is empty; write one after ASK, such as: ASK how many orders were placed last month")
 	case length > MaxQuestion:
-		return declined(fmt.Sprintf("The question has %d characters and the limit is %d; shorten it", length, MaxQuestion))
+		return schema.Declined("The question has %d characters and the limit is %d; shorten it", length, MaxQuestion)
 	}
 	return nil
-}
-
-func declined(message string) error {
-	return &schema.Error{Code: 1644, State: "45000", Message: message}
 }
 
 // Candidate is a query that the guard has passed and the backend has prepared for this caller.

@@ -38,16 +38,16 @@ func Load(ctx context.Context, conn schema.Conn, session schema.Session, s *sche
 	if err == nil && stamp != 0 {
 		records, stamp, err = st.read(ctx)
 	}
-	switch code := codeOf(err); {
+	switch code := schema.Code(err); {
 	case err == nil:
 		book = newBook(records, s, session.SQLMode)
 		book.stamp = stamp
 	case code == 1100 && book != nil: // under LOCK TABLES, the last reading is the best there is
-	case code == 0, code != 1100 && slices.Contains(passingCodes, code):
+	case code != 1100 && schema.Inconclusive(err):
 		return nil, err
 	default:
 		unread := messageOf(err)
-		if denied(err) {
+		if schema.Denied(err) {
 			unread = "this account lacks SELECT on " + st.table()
 		}
 		if book == nil || book.Unread != unread {

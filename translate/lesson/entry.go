@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"askproxy/guard"
 	"askproxy/schema"
@@ -66,9 +65,6 @@ func (e *entry) read(s *schema.Schema, sqlMode string) (err error) {
 // failure is an error that says nothing of a lesson.
 type failure struct{ error }
 
-// The server's codes for a lock, a KILL or a limit.
-var passingCodes = []uint16{1100, 1205, 1317, 1461, 1969, 3024}
-
 // fault returns why the caller cannot use the lesson now, or a failure. The server goes first, because only it can
 // tell a name that has gone from one that the caller may not see.
 func (e *entry) fault(ctx context.Context, conn schema.Conn) error {
@@ -76,9 +72,9 @@ func (e *entry) fault(ctx context.Context, conn schema.Conn) error {
 		return e.err
 	}
 	switch err := conn.Prepare(ctx, e.probe); {
-	case err != nil && (codeOf(err) == 0 || slices.Contains(passingCodes, codeOf(err))):
+	case schema.Inconclusive(err):
 		return failure{err}
-	case denied(err), e.err == nil:
+	case schema.Denied(err), e.err == nil:
 		return err
 	}
 	return e.err
@@ -93,9 +89,9 @@ func (e *entry) check(ctx context.Context, conn schema.Conn) error {
 	switch {
 	case err == nil:
 		return nil
-	case denied(err):
-		return declined("The %s needs a table or column that this connection cannot read; use other words, or have SELECT granted", e.Lesson)
+	case schema.Denied(err):
+		return schema.Declined("The %s needs a table or column that this connection cannot read; use other words, or have SELECT granted", e.Lesson)
 	}
-	return declined("The %s is out of date: %.250s. Teach it again with %s, or remove it with %s",
+	return schema.Declined("The %s is out of date: %.250s. Teach it again with %s, or remove it with %s",
 		e.Lesson, messageOf(err), e.Lesson.statement("CREATE OR REPLACE"), e.Lesson.statement("DROP"))
 }

@@ -6,7 +6,6 @@
 package lesson
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -34,21 +33,6 @@ func (l Lesson) kind() string {
 func (l Lesson) String() string { return fmt.Sprintf(`%s "%.100s"`, l.kind(), l.Phrase) }
 
 func (l Lesson) statement(verb string) string { return verb + " ASK " + strings.ToUpper(l.kind()) }
-
-func declined(format string, args ...any) error {
-	return &schema.Error{Code: 1644, State: "45000", Message: fmt.Sprintf(format, args...)}
-}
-
-// codeOf returns the server's code for a refusal, or 0.
-func codeOf(err error) uint16 {
-	if refusal, ok := errors.AsType[*schema.Error](err); ok {
-		return refusal.Code
-	}
-	return 0
-}
-
-// denied reports a refusal for lack of a right on a database, a table or a column.
-func denied(err error) bool { return codeOf(err) == 1044 || codeOf(err) == 1142 || codeOf(err) == 1143 }
 
 // word is a folded word, number or symbol, and the bytes that it takes.
 type word struct {

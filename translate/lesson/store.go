@@ -85,7 +85,7 @@ func (s store) read(ctx context.Context) (records []record, stamp uint64, err er
 }
 
 func unlessAbsent(err error) error {
-	if codeOf(err) == noTable || codeOf(err) == noDatabase {
+	if schema.Code(err) == noTable || schema.Code(err) == noDatabase {
 		return nil
 	}
 	return err
@@ -115,7 +115,7 @@ func (s store) write(ctx context.Context, r record, replace bool) error {
 		return err
 	}
 	if all >= MaxLessons && !known {
-		return declined("This database has %d terms and examples, which is the limit; DROP some first", all)
+		return schema.Declined("This database has %d terms and examples, which is the limit; DROP some first", all)
 	}
 	verb := "INSERT"
 	if replace {
@@ -131,7 +131,7 @@ func (s store) write(ctx context.Context, r record, replace bool) error {
 func (s store) create(ctx context.Context) error {
 	table := fmt.Sprintf(createTable, s.table())
 	err := s.change(ctx, table)
-	if codeOf(err) != noDatabase {
+	if schema.Code(err) != noDatabase {
 		return err
 	}
 	if err := s.change(ctx, "CREATE DATABASE IF NOT EXISTS `askproxy`"); err != nil {
@@ -142,7 +142,7 @@ func (s store) create(ctx context.Context) error {
 
 func (s store) change(ctx context.Context, statement string) (err error) {
 	for range 5 {
-		if _, err = s.conn.Query(ctx, statement); codeOf(err) != deadlock {
+		if _, err = s.conn.Query(ctx, statement); schema.Code(err) != deadlock {
 			break
 		}
 	}
@@ -151,7 +151,7 @@ func (s store) change(ctx context.Context, statement string) (err error) {
 
 // needsGrant turns a refusal for lack of rights into the statements that give them. Other errors pass.
 func (s store) needsGrant(ctx context.Context, err error, doing, rights string) error {
-	if !denied(err) {
+	if !schema.Denied(err) {
 		return err
 	}
 	rows, err := s.conn.Query(ctx, "SELECT CURRENT_USER() LIMIT 1")

@@ -27,7 +27,7 @@ func Teach(ctx context.Context, conn schema.Conn, session schema.Session, s *sch
 		limit = maxQuestion
 	}
 	if len(schema.Words(l.Phrase)) == 0 || utf8.RuneCountInString(l.Phrase) > limit {
-		return declined("The %s needs a word, and at most %d characters", l.kind(), limit)
+		return schema.Declined("The %s needs a word, and at most %d characters", l.kind(), limit)
 	}
 	r := record{Lesson: l, format: Format, resolved: l.SQL, sqlMode: session.SQLMode}
 	var err error
@@ -44,11 +44,11 @@ func Teach(ctx context.Context, conn schema.Conn, session schema.Session, s *sch
 		return failed.error
 	}
 	if err != nil {
-		return declined("The %s cannot be taught: %s", l, messageOf(err))
+		return schema.Declined("The %s cannot be taught: %s", l, messageOf(err))
 	}
 	st := store{conn, session}
 	err = st.write(ctx, r, replace)
-	if codeOf(err) == duplicate {
+	if schema.Code(err) == duplicate {
 		return &schema.Error{Code: duplicate, State: "23000", Message: "The " + l.String() + " exists; change it with " + l.statement("CREATE OR REPLACE")}
 	}
 	return st.needsGrant(ctx, err, "teach in this database", teachingRights)
@@ -86,7 +86,7 @@ func List(ctx context.Context, conn schema.Conn, session schema.Session, s *sche
 		if err != nil {
 			r.Problem = messageOf(err)
 		}
-		if !denied(err) {
+		if !schema.Denied(err) {
 			lessons = append(lessons, r.Lesson)
 		}
 	}
