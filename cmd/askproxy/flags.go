@@ -8,11 +8,12 @@ import (
 	"github.com/alecthomas/kong"
 
 	"askproxy/proxy"
+	"askproxy/translate"
 )
 
 // defaults are the values that the flags' tags refer to.
 var defaults = kong.Vars{
-	"min_confidence":  "0.5",
+	"min_confidence":  fmt.Sprint(translate.DefaultMinConfidence),
 	"timeout":         proxy.DefaultTimeout.String(),
 	"login_timeout":   proxy.DefaultLoginTimeout.String(),
 	"drain_timeout":   proxy.DefaultDrainTimeout.String(),
