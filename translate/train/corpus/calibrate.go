@@ -76,7 +76,10 @@ func (c calibrateCommand) Run(ctx context.Context) error {
 		fmt.Printf("%-12s %s\n", name, weights.Summary(trials[name], translate.DefaultMinConfidence))
 	}
 	text, err := json.MarshalIndent(weights, "", " ")
-	if c.Misses != "" && err == nil {
+	if err != nil {
+		return err
+	}
+	if c.Misses != "" {
 		err = os.WriteFile(c.Misses, []byte(j.misses.String()), 0o644)
 	}
 	return errors.Join(err, os.WriteFile(filepath.Join(c.Model, "ranker.json"), append(text, '\n'), 0o644))
