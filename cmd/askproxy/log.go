@@ -5,11 +5,14 @@ import (
 	"log/slog"
 	"math"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/pingcap/errors"
 	"github.com/pingcap/tidb/pkg/parser"
 
 	"askproxy/proxy"
+	"askproxy/schema"
 )
 
 type logFlags struct {
@@ -49,5 +52,28 @@ func redact(sql string) string {
 	if at := ambiguousQuote.FindStringIndex(sql); at != nil {
 		return redact(sql[:at[0]]) + " ..."
 	}
-	return parser.Normalize(sql, errors.RedactLogEnable)
+	return hideAliases(parser.Normalize(sql, errors.RedactLogEnable), sql)
+}
+
+const quotedName = "`(?:[^`]|``)*`"
+
+var (
+	nameOrLiteral = regexp.MustCompile(quotedName + `|'(?:[^']|'')*'|\b\d+`)
+	alias         = regexp.MustCompile(` as (` + quotedName + `)`)
+)
+
+// hideAliases blanks each alias that has a word of one of the literals in sql, as "total_in_france" does.
+func hideAliases(redacted, sql string) string {
+	var words []string
+	for _, token := range nameOrLiteral.FindAllString(sql, -1) {
+		if token[0] != '`' {
+			words = append(words, schema.Words(token)...)
+		}
+	}
+	for _, found := range alias.FindAllStringSubmatch(redacted, -1) {
+		if slices.ContainsFunc(schema.Words(found[1]), func(word string) bool { return slices.Contains(words, word) }) {
+			redacted = strings.ReplaceAll(redacted, found[1], "`?`")
+		}
+	}
+	return redacted
 }

@@ -15,6 +15,8 @@ func TestRedact(t *testing.T) {
 		`SELECT name FROM t WHERE a = 'x''y' AND b = "z" AND c > 1.5e3 LIMIT 5`: "select `name` from `t` where `a` = ? and `b` = ? and `c` > ? limit ?",
 		`SELECT 1 FROM t WHERE a LIKE '5\%' AND b IN (0x41, X'42', N'c')`:       "select ? from `t` where `a` like ? and `b` in ( ... )",
 		`SELECT 1 FROM t WHERE a = 'C:\' AND b = 'secret'`:                      "select ? from `t` where `a` = ...",
+
+		"SELECT a AS `kept`, SUM(b = 'Zoë McRae') AS `count_zoe_mc_rae`, SUM(c > 95000) AS `over_95000` FROM t ORDER BY `over_95000`": "select `a` as `kept` , sum ( `b` = ? ) as `?` , sum ( `c` > ? ) as `?` from `t` order by `?`",
 	} {
 		if got := redact(sql); got != want {
 			t.Errorf("redact(%s)\n got %s\nwant %s", sql, got, want)
