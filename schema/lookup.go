@@ -15,7 +15,7 @@ const lookupTime = 250 * time.Millisecond
 
 // Lookup asks the server how a Text column spells text, for a value that is newer than Values or outside its sample.
 // It uses the column's index; without one it reads the newest 5,000 rows. It returns "" if it finds nothing, which
-// does not prove that the table lacks the value. It reads no view and no secret.
+// does not prove that the table lacks the value. It gives nothing of a view, a temporary table or a secret.
 // Do not call it inside a transaction, which would keep its locks.
 func Lookup(ctx context.Context, conn Conn, c *Column, text string) (string, error) {
 	if c.Kind != Text || c.Table.View || c.Secret || c.Enum || c.Set || text == "" {
@@ -31,7 +31,10 @@ func Lookup(ctx context.Context, conn Conn, c *Column, text string) (string, err
 			name, table, c.Table.newestFirst, wholeRows, strings.Join(likely, ", "), len(likely))
 	}
 	rows, err := selectWithin(ctx, conn, lookupTime, query)
-	if refused(err) { // too slow, no longer granted, or text that the column's character set cannot hold
+	if err == nil && len(rows) > 0 {
+		err = checkLasting(ctx, conn, table)
+	}
+	if refused(err) { // too slow, no longer granted, a temporary table, or text that the column's character set cannot hold
 		return "", nil
 	}
 	if err != nil || len(rows) == 0 {

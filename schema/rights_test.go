@@ -82,6 +82,7 @@ func TestOneConnectionsRowsAreNotShared(t *testing.T) {
 	root.exec("CREATE TEMPORARY TABLE staff (id INT PRIMARY KEY, name TEXT, illness TEXT)", "INSERT INTO staff VALUES (1, 'private', '')")
 	s := root.load(fresh())
 	equal(t, "temporary table", valuesOf(schematest.Column(s, "staff.name")), "...")
+	equal(t, "a look-up in it", root.lookup(schematest.Column(s, "staff.name"), "private"), "")
 	equal(t, "view", valuesOf(schematest.Column(s, "mine.name"))+root.lookup(schematest.Column(s, "mine.name"), "Ana"), "...")
 
 	catalog, session := fresh(), root.session()
