@@ -29,6 +29,9 @@ func newEntry(r record, s *schema.Schema, sqlMode string) *entry {
 	for _, named := range e.statement.tables {
 		if t := s.Table(named.Name); t != nil {
 			e.tables = append(e.tables, t)
+		} else if !e.statement.defines(named.Name) {
+			// MariaDB hides a view that calls a stored function from an account that may still select from it.
+			e.tables = append(e.tables, &schema.Table{Name: named.Name, View: true, MayWrite: true})
 		}
 	}
 	if f := e.formula(); f != nil {

@@ -89,3 +89,16 @@ func TestViewThatMayWriteIsDeclinedInATransaction(t *testing.T) {
 	c.declines("stored function", "watch list")
 	c.exec("ROLLBACK")
 }
+
+func TestHiddenViewIsDeclinedInATransaction(t *testing.T) {
+	root := newShop(t)
+	root.exec("CREATE FUNCTION one() RETURNS INT NO SQL RETURN 1", "CREATE VIEW watched AS SELECT id, one() AS n FROM orders")
+	root.teach("watch list AS SELECT id FROM watched", "plain list AS WITH few AS (SELECT id FROM orders) SELECT id FROM few")
+	clerk := root.account("clerk", "SELECT ON ?.orders", "SELECT ON ?.watched", "SELECT ON askproxy.?")
+	clerk.sql("watch list")
+	clerk.exec("BEGIN")
+	clerk.session.InTransaction = true
+	clerk.sql("plain list")
+	clerk.declines("stored function", "watch list")
+	clerk.exec("ROLLBACK")
+}

@@ -92,6 +92,17 @@ func (v visitor) Leave(n ast.Node) (ast.Node, bool) { return n, true }
 
 func walk(n ast.Node, visit visitor) { n.Accept(visit) }
 
+// defines reports whether a name is that of one of the statement's common table expressions.
+func (s *statement) defines(name string) (found bool) {
+	walk(s.tree, func(n ast.Node) bool {
+		if with, ok := n.(*ast.CommonTableExpression); ok && strings.EqualFold(with.Name.O, name) {
+			found = true
+		}
+		return !found
+	})
+	return found
+}
+
 // sources maps what each table is called below a node, in lower case, to its name, which a derived table lacks.
 func sources(n ast.Node) map[string]string {
 	found := map[string]string{}
