@@ -13,7 +13,7 @@ import (
 const (
 	// unchecked is how long an answer is given again without a look at the schema.
 	unchecked = 2 * time.Second
-	// An entry is a few kilobytes. It keeps its schema alive, so it goes once it has been idle for a minute.
+	// An entry keeps its schema alive, so the next translation drops it once it has been idle for a minute.
 	cacheEntries = 2048
 	idle         = time.Minute
 )
@@ -21,7 +21,6 @@ const (
 // cache holds recent translations, apart for each account, database and sql_mode.
 type cache struct {
 	entries *lru.Cache[cacheKey, cached]
-	now     func() time.Time
 }
 
 type cacheKey struct {
@@ -39,12 +38,12 @@ type cached struct {
 
 func newCache() *cache {
 	entries, _ := lru.New[cacheKey, cached](cacheEntries) // fails only for a size below one
-	return &cache{entries, time.Now}
+	return &cache{entries}
 }
 
 func (c *cache) get(request Request) (cached, bool) {
 	key := cacheKey{session: request.Session, question: request.Question}
-	if e, ok := c.entries.Get(key); ok && (len(request.Earlier) == 0 || !e.reading.incomplete()) {
+	if e, ok := c.entries.Get(key); ok && (len(request.Earlier) == 0 || !e.reading.incomplete() && !request.followsExample()) {
 		return e, true
 	}
 	key.earlier = strings.Join(request.Earlier, "\x00")
@@ -55,7 +54,7 @@ func (c *cache) get(request Request) (cached, bool) {
 // explanation or a decline would show names without that.
 func (c *cache) recent(request Request) *Answer {
 	e, ok := c.get(request)
-	if !ok || request.Explain || e.explained || e.answer.Decline != "" || e.minConfidence != request.MinConfidence || c.now().Sub(e.at) > unchecked {
+	if !ok || request.Explain || e.explained || e.answer.Decline != "" || e.minConfidence != request.MinConfidence || time.Since(e.at) > unchecked {
 		return nil
 	}
 	return e.answer
@@ -71,8 +70,8 @@ func (c *cache) reading(request Request, book *lesson.Book) *reading {
 
 func (c *cache) add(request Request, r *reading, answer *Answer) {
 	key := cacheKey{request.Session, request.Question, strings.Join(r.earlierIn(request), "\x00")}
-	c.entries.Add(key, cached{r, answer, request.MinConfidence, request.Explain, c.now()})
-	for key, e, ok := c.entries.GetOldest(); ok && c.now().Sub(e.at) > idle; key, e, ok = c.entries.GetOldest() {
+	c.entries.Add(key, cached{r, answer, request.MinConfidence, request.Explain, time.Now()})
+	for key, e, ok := c.entries.GetOldest(); ok && time.Since(e.at) > idle; key, e, ok = c.entries.GetOldest() {
 		c.entries.Remove(key)
 	}
 }

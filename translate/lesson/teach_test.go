@@ -260,3 +260,15 @@ func TestFollowUpsToAnExample(t *testing.T) {
 	}
 	c.declines("ask the whole question", "what about 2023?", "FOLLOW_UP")
 }
+
+func TestFollowUpToAnExampleIgnoresTheSameWordsAskedAlone(t *testing.T) {
+	c := newShop(t)
+	c.teach("paid orders AS SELECT id FROM orders WHERE status = 'paid'")
+	answer, err := c.proxy.Translate(t.Context(), c, translate.Request{Question: "paid orders", Session: c.session})
+	must(t, err)
+	c.sql("open", "SELECT COUNT orders")
+	got, err := c.request(translate.Request{Question: "open", Earlier: answer.Thread, MinConfidence: translate.DefaultMinConfidence})
+	if err != nil || got.SQL != "SELECT id FROM orders WHERE status = 'open'" {
+		t.Errorf("got %q, %v", got.SQL, err)
+	}
+}
