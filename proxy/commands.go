@@ -38,10 +38,12 @@ func (c *connection) relayCommands() {
 			<-c.ctx.Done()
 			return
 		}
+		if side.quit && c.oldestOwed() == wire.NoReply {
+			break
+		}
 	}
 	// Whoever closes first keeps its port for a minute, so short connections could use up all of the proxy's.
-	// On loopback the kernel reuses such ports.
-	if side.quit && !c.server.isLocal(c.backend) {
+	if side.quit {
 		select {
 		case <-c.ctx.Done():
 		case <-time.After(grace):
