@@ -55,7 +55,7 @@ func (r *reading) withHandicap(decline string, session schema.Session) string {
 	case r.book.Unread != "":
 		note = ". Taught terms could not be read; see SHOW ASK STATUS"
 	}
-	return strings.TrimSuffix(brief(decline, maxMessage-len(note)), ".") + note
+	return brief(strings.TrimSuffix(decline, "."), maxMessage-len(note)) + note
 }
 
 // objection says why a candidate must not run however sure the model is, or nothing.
@@ -64,6 +64,10 @@ func (r *reading) objection(c *rank.Candidate) string {
 	switch {
 	case write > 0.2:
 		return readOnly
+	case r.forgotten != "":
+		return fmt.Sprintf(`A follow-up builds on at most %d earlier turns, and would lose "%s"; ask the whole question`, maxEarlier, brief(r.forgotten, 200))
+	case len(r.dropped(c)) > 0:
+		return fmt.Sprintf("The best reading of this follow-up loses the earlier %s; ask the whole question", r.quote(r.dropped(c)))
 	case r.missedTerm(c) != "":
 		return fmt.Sprintf(`No reading uses the taught term "%s". %s`, brief(r.missedTerm(c), 100), toSeeMore)
 	case c.Ambiguous != "":

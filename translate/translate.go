@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"askproxy/schema"
 	"askproxy/translate/lesson"
@@ -99,15 +98,9 @@ type reading struct {
 	thread     []string
 	proposals  []rank.Proposal
 	candidates []*rank.Candidate
-	lookedUp   bool // it depends on rows that the schema does not hold
+	lookedUp   bool   // it depends on rows that the schema does not hold
+	forgotten  string // an earlier turn that still counted, but that the thread had no room for
 }
-
-const (
-	// maxEarlier is how many turns a follow-up builds on.
-	maxEarlier = 3
-	// Past this probability of being incomplete, a question is read again after the earlier ones.
-	followsUp = 0.25
-)
 
 // readOrReuse returns the model's reading, once the caller's connection has prepared each term that it rests on.
 func (t *Translator) readOrReuse(ctx context.Context, conn schema.Conn, request Request, book *lesson.Book) (r *reading, err error) {
@@ -122,47 +115,34 @@ func (t *Translator) readOrReuse(ctx context.Context, conn schema.Conn, request 
 func (t *Translator) read(ctx context.Context, conn schema.Conn, request Request, book *lesson.Book) (*reading, error) {
 	r := &reading{book: book, thread: []string{request.Question}}
 	mayFollow := len(request.Earlier) > 0 && !request.followsExample()
-	propose := func(mayStop bool) error {
-		return t.workers.do(ctx, func() (err error) {
-			if r.question == nil {
-				r.question = book.Read(t.model.Index(book.Schema), r.thread)
-			}
-			if model, ok := t.model.(stoppable); ok && mayStop {
-				r.proposals, err = model.ProposeUntil(ctx, r.question.Question, incomplete)
-			} else {
-				r.proposals, err = t.model.Propose(ctx, r.question.Question)
-			}
-			r.rank(t.model.Ranker(), request.Session.SQLMode)
-			return err
-		})
+	err := t.propose(ctx, r, request.Session.SQLMode, mayFollow)
+	if err == nil && mayFollow && r.incomplete() {
+		r, err = t.readFollowUp(ctx, request, book)
 	}
-	if err := propose(mayFollow); err != nil {
+	if err != nil {
 		return nil, err
-	}
-	if mayFollow && r.incomplete() {
-		r = &reading{book: book, thread: append(Recall(request.Earlier), request.Question)}
-		if err := propose(false); err != nil {
-			return nil, err
-		}
 	}
 	found, err := r.lookUp(ctx, conn, request.Session)
 	if found && err == nil {
-		err = propose(false)
+		err = t.propose(ctx, r, request.Session.SQLMode, false)
 	}
 	return r, err
 }
 
-func (r *reading) incomplete() bool { return incomplete(r.proposals) }
-
-func incomplete(proposals []rank.Proposal) bool {
-	_, probability := rank.Refusal(proposals, "FOLLOW_UP")
-	return probability > followsUp
-}
-
-// Recall returns the turns of a thread that a follow-up is read after: the first, which names its subject, and the latest.
-func Recall(earlier []string) []string {
-	first := min(1, len(earlier))
-	return slices.Concat(earlier[:first], earlier[max(first, len(earlier)-maxEarlier+1):])
+// propose has a worker fill in the reading of r's thread. With mayStop, it may leave off once that is incomplete.
+func (t *Translator) propose(ctx context.Context, r *reading, sqlMode string, mayStop bool) error {
+	return t.workers.do(ctx, func() (err error) {
+		if r.question == nil {
+			r.question = r.book.Read(t.model.Index(r.book.Schema), r.thread)
+		}
+		if model, ok := t.model.(stoppable); ok && mayStop {
+			r.proposals, err = model.ProposeUntil(ctx, r.question.Question, incomplete)
+		} else {
+			r.proposals, err = t.model.Propose(ctx, r.question.Question)
+		}
+		r.rank(t.model.Ranker(), sqlMode)
+		return err
+	})
 }
 
 // Forget drops what is known of the session's database, as after an error about a name or a right.
