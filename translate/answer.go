@@ -1,7 +1,6 @@
 package translate
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"askproxy/schema"
@@ -27,8 +26,8 @@ type Request struct {
 
 func (r Request) check() error {
 	switch length := utf8.RuneCountInString(r.Question); {
-	case strings.TrimSpace(r.Question) == "":
-		return schema.Declined("The question is empty; write one after ASK, such as: ASK how many orders were placed last month")
+	case len(schema.Words(r.Question)) == 0:
+		return schema.Declined("The question is empty of words; write one after ASK, such as: ASK how many orders were placed last month")
 	case length > MaxQuestion:
 		return schema.Declined("The question has %d characters and the limit is %d; shorten it", length, MaxQuestion)
 	}
