@@ -52,7 +52,7 @@ func TestNewValuesAreNoticed(t *testing.T) {
 	before := city()
 	root.as("root").exec("INSERT INTO customers (id, last_name, city) VALUES (4, 'Roy', 'Québec')")
 	equal(t, "at once, by look-up", root.lookup(city(), "quebec"), "Québec")
-	equal(t, "statements, with the look-up", len(root.queries), 3)
+	equal(t, "statements, with the look-up and its check for a temporary table", len(root.queries), 4)
 	wait(2 * time.Second)
 	equal(t, "soon", valuesOf(city()), "Tokyo|Québec|SÃO PAULO")
 	equal(t, "the old schema", valuesOf(before), "Tokyo|SÃO PAULO")
