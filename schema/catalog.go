@@ -92,13 +92,6 @@ func (c *Catalog) Forget(session Session) {
 	c.entries.Remove(viewpoint{session.Account, session.Database})
 }
 
-// Size returns how many schemas are cached, and an estimate of their bytes.
-func (c *Catalog) Size() (schemas, bytes int) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.entries.Len(), c.bytes
-}
-
 func (c *Catalog) entry(key viewpoint) *entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -23,9 +23,6 @@ func (d date) period() Period {
 	p := Period{reading: d.String()}
 	if !d.year.known() {
 		d.year = d.latest()
-		if d.months == 1 {
-			p.bareMonth = d.month
-		}
 	}
 	start := d.year.start()
 	if d.day > 0 {

@@ -20,7 +20,6 @@ type Period struct {
 	first, last yearRef // known when it is made of whole calendar years
 	rolling     bool
 	instant     bool
-	bareMonth   int
 	exact       *Period
 }
 
@@ -62,9 +61,6 @@ func (p Period) Rolling() bool { return p.rolling }
 
 // Instant reports a point with a time of day. From is that point, and To is a second or a minute later, as typed.
 func (p Period) Instant() bool { return p.instant }
-
-// NoYear gives the month, from 1, of a period that was named by its month alone.
-func (p Period) NoYear() (month int, ok bool) { return p.bareMonth, p.bareMonth != 0 }
 
 // Cutoff is the period to use with < and >. It differs only for such as "two years ago", which is a calendar year
 // in "sales two years ago" and a single day in "hired more than two years ago".

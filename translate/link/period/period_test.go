@@ -149,7 +149,6 @@ func TestKinds(t *testing.T) {
 	type kind struct {
 		first, last      string
 		rolling, instant bool
-		month            int
 	}
 	for text, want := range map[string]kind{
 		"2024":              {first: "2024", last: "2024"},
@@ -158,7 +157,7 @@ func TestKinds(t *testing.T) {
 		"last year":         {first: "YEAR(CURDATE()) - 1", last: "YEAR(CURDATE()) - 1"},
 		"March 2024":        {},
 		"2023 to date":      {},
-		"March":             {month: 3},
+		"March":             {},
 		"last March":        {},
 		"two years":         {rolling: true},
 		"next 3 days":       {},
@@ -167,7 +166,7 @@ func TestKinds(t *testing.T) {
 		p := only(t, text).Period
 		got := kind{rolling: p.Rolling(), instant: p.Instant()}
 		got.first, got.last, _ = p.Years()
-		if got.month, _ = p.NoYear(); got != want {
+		if got != want {
 			t.Errorf("%q: got %+v, want %+v", text, got, want)
 		}
 	}
