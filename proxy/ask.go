@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/go-mysql-org/go-mysql/mysql"
@@ -36,12 +35,6 @@ type plan struct {
 	isLimited bool
 }
 
-// staleCodes are the errors about a name or a right, which mean that the schema is no longer what the SQL was made for.
-var staleCodes = []uint16{
-	mysql.ER_BAD_DB_ERROR, mysql.ER_NO_SUCH_TABLE, mysql.ER_BAD_FIELD_ERROR, mysql.ER_NON_UNIQ_ERROR, mysql.ER_VIEW_INVALID,
-	mysql.ER_DBACCESS_DENIED_ERROR, mysql.ER_TABLEACCESS_DENIED_ERROR, mysql.ER_COLUMNACCESS_DENIED_ERROR,
-}
-
 // ask answers a statement.Ask or a statement.Table.
 func (r *request) ask(parsed statement.Statement) error {
 	p, err := r.untilFresh(parsed, func(p plan) error { return r.run(p, r.withText(p.sql)) })
@@ -65,7 +58,7 @@ func (r *request) untilFresh(parsed statement.Statement, use func(plan) error) (
 }
 
 func (r *request) forgetIfStale(err error) bool {
-	isStale := slices.Contains(staleCodes, codeOf(err))
+	isStale := schema.Stale(err)
 	if isStale {
 		r.server.translator.Forget(r.caller.Session)
 	}
@@ -115,8 +108,7 @@ func (r *request) choose(q *asked, earlier []string) error {
 }
 
 func declined(answer *translate.Answer) error {
-	return &schema.Error{Code: mysql.ER_SIGNAL_EXCEPTION, State: "45000",
-		Message: cmp.Or(answer.Decline, "No query fits the question; try other words")}
+	return schema.Declined("%s", cmp.Or(answer.Decline, "No query fits the question; try other words"))
 }
 
 func (r *request) translate(q *asked, earlier []string, explain bool) (answer *translate.Answer, err error) {

@@ -231,6 +231,18 @@ func TestPrepared(t *testing.T) {
 	equal(t, c.get("SHOW SESSION STATUS LIKE 'Com_stmt_close'") != "Com_stmt_close|0", true)
 }
 
+func TestPreparedAnswerThatMayWriteStaysOutOfTransactions(t *testing.T) {
+	c := newRig(t, "").connect("root", "")
+	for _, text := range []string{"ASK SELECT 1 AS viewed", "SELECT * FROM ASK('SELECT 1 AS viewed')"} {
+		statement := must(c.PrepareContext(t.Context(), text))
+		c.run("BEGIN")
+		_, err := render(statement.Query())
+		wantError(t, err, 1644, "inside your transaction")
+		c.run("ROLLBACK")
+		equal(t, must(render(statement.Query())), "1")
+	}
+}
+
 func TestTeach(t *testing.T) {
 	r := newRig(t, "CREATE TABLE lessons (example BOOL, phrase VARCHAR(99), body TEXT, PRIMARY KEY (example, phrase));")
 	c := r.connect("root", "autocommit=0")

@@ -72,7 +72,7 @@ func (s *script) Translate(ctx context.Context, conn schema.Conn, request transl
 		}
 	}
 	answer := &translate.Answer{Thread: []string{request.Question}, Candidates: []translate.Candidate{
-		{SQL: sql, Reading: "the reading", Confidence: 0.75, Checks: "prepared"},
+		{SQL: sql, Reading: "the reading", Confidence: 0.75, Checks: "prepared", MayWrite: strings.HasSuffix(sql, "AS viewed")},
 		{SQL: "SELECT 2", Reading: "two", Confidence: 0.125},
 	}}
 	if request.MinConfidence > 0.75 {

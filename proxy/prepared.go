@@ -2,11 +2,13 @@ package proxy
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-mysql-org/go-mysql/mysql"
 
 	"askproxy/proxy/statement"
 	"askproxy/proxy/wire"
+	"askproxy/translate"
 )
 
 // failedPrepare stands for the latest statement when the proxy refused to prepare it. A client may already have sent
@@ -86,7 +88,10 @@ func (c *connection) executePrepared(ctx context.Context, command []byte) error 
 		if p.parsed != nil {
 			return r.answer(p.parsed)
 		}
-		err := r.run(p.plan, command)
+		err := translate.ErrMayWrite // it may have been prepared before the transaction began
+		if !r.caller.InTransaction || !slices.ContainsFunc(p.plan.questions, func(q asked) bool { return q.chosen.MayWrite }) {
+			err = r.run(p.plan, command)
+		}
 		r.forgetIfStale(err)
 		r.record(p.plan.questions, Answered, err)
 		return err

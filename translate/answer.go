@@ -40,6 +40,7 @@ type Candidate struct {
 	Reading    string // what it does, in plain English
 	Confidence float64
 	Checks     string // what was verified, and what of the question it leaves unused
+	MayWrite   bool   // it reads a view that may call a stored function; see ErrMayWrite
 }
 
 // Answer is the outcome of a Request. It may be shared, so callers must not change it.

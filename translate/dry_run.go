@@ -13,6 +13,13 @@ import (
 // errStale says that a name or a right has gone since the schema was read.
 var errStale = errors.New("the cached schema is out of date")
 
+// ErrMayWrite declines a Candidate with MayWrite inside a transaction, where nothing can make a statement read-only.
+var ErrMayWrite = schema.Declined("The answer reads a view that may call a stored function, which could write inside your transaction; COMMIT or ROLLBACK first")
+
+func readsWritingView(c *rank.Candidate) bool {
+	return slices.ContainsFunc(c.Tables, func(t *schema.Table) bool { return t.MayWrite })
+}
+
 // dryRun returns the candidates that the guard passes and the caller's connection can prepare. It goes only as far as
 // it must: to the first if that will run, and to the second for a decline to name.
 func dryRun(ctx context.Context, conn schema.Conn, request Request, candidates []*rank.Candidate) ([]*rank.Candidate, error) {
@@ -21,10 +28,9 @@ func dryRun(ctx context.Context, conn schema.Conn, request Request, candidates [
 		if !request.Explain && len(passed) > 0 && (len(passed) > 1 || passed[0].Confidence >= request.MinConfidence) {
 			break
 		}
-		// Inside a transaction nothing can make a statement read-only.
-		mayWrite := request.Session.InTransaction && slices.ContainsFunc(c.Tables, func(t *schema.Table) bool { return t.MayWrite })
+		mayWrite := request.Session.InTransaction && readsWritingView(c)
 		if mayWrite && len(passed) == 0 {
-			return nil, schema.Declined("The answer reads a view that may call a stored function, which could write inside your transaction; COMMIT or ROLLBACK first")
+			return nil, ErrMayWrite
 		}
 		if mayWrite || guard.Check(c.SQL, request.Session.SQLMode) != nil {
 			continue

@@ -15,12 +15,7 @@ type translatorFlags struct {
 	Workers uint        `group:"Model" placeholder:"N" help:"Questions to translate at once (default: from the number of cores)."`
 }
 
-// ballast is never touched. A question leaves over a megabyte of tensors, and on a small heap the garbage collector
-// would run after every few of them.
-var ballast []byte //nolint:unused // only its size matters
-
 func (f translatorFlags) open() (*translate.Translator, error) {
-	ballast = make([]byte, 48<<20)
 	model, err := pointer.LoadOn(f.Device, f.Model)
 	if err != nil {
 		return nil, err
