@@ -37,7 +37,8 @@ class Layer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.own_norm, self.memory_norm, self.feed_norm = (nn.LayerNorm(WIDTH) for _ in range(3))
-        self.own_query, self.own_state, self.own_out = Linear(WIDTH, WIDTH), Linear(WIDTH, 2 * WIDTH), Linear(WIDTH, WIDTH)
+        self.own_query, self.own_out = Linear(WIDTH, WIDTH), Linear(WIDTH, WIDTH)
+        self.own_state = Linear(WIDTH, 2 * WIDTH)
         self.memory_query, self.memory_out = Linear(WIDTH, WIDTH), Linear(WIDTH, WIDTH)
         self.feed, self.dropout = FeedForward(WIDTH, 3 * WIDTH), Dropout()
 
@@ -82,7 +83,9 @@ class Decoder(nn.Module):
         entries, targets = memory[:2]
         choice, slot, parent, depth = steps.long().unbind(-1)
         x = entries.gather(1, choice.unsqueeze(-1).expand(-1, -1, WIDTH))
-        x = self.dropout(x + F.embedding(slot, self.slots) + F.embedding(parent, self.parents) + F.embedding(depth, self.depths))
+        x = self.dropout(
+            x + F.embedding(slot, self.slots) + F.embedding(parent, self.parents) + F.embedding(depth, self.depths)
+        )
         views, every_view = views.long(), torch.arange(RELATIONS * USES)
         relation, use = every_view // USES, every_view % USES
         bias = F.embedding(views, 8 * (self.relation_bias[relation] + self.use_bias[use])).permute(0, 3, 1, 2)

@@ -74,7 +74,9 @@ def save(network: Network, progress: Tensor, path: Path) -> None:
 def supervise(network: Network, progress: Tensor, options: argparse.Namespace) -> None:
     os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] = "16384"  # a kernel is compiled for each shape of batch
     context = multiprocessing.get_context("spawn")
-    workers = [context.Process(target=work, args=(network, progress, options), daemon=True) for _ in range(options.workers)]
+    workers = [
+        context.Process(target=work, args=(network, progress, options), daemon=True) for _ in range(options.workers)
+    ]
     total = int(60 * options.minutes)
     with tqdm(total=total, initial=int(progress[SECONDS]), unit="s", mininterval=5) as bar:
         for second in range(int(progress[SECONDS]), total):
