@@ -124,3 +124,13 @@ func TestAKeyIsInferredAsItIsDeclaredElsewhere(t *testing.T) {
 		lines(basket int -> baskets.id, article_id int)`)
 	equal(t, "keys", keysOf(s.KeysOf(s.Table("lines"))), "lines.article_id~shop_article_core.row_id lines.basket>baskets.id")
 }
+
+func TestMainDate(t *testing.T) {
+	for definition, want := range map[string]string{
+		"orders(placed_on date null, created_at datetime)":                 "placed_on",
+		"orders(buyer_dob date, updated_at datetime, created_at datetime)": "created_at",
+		"people(last_update datetime, birth_date date, year_of_exam year)": "birth_date",
+	} {
+		equal(t, definition, schematest.Define(definition).Tables[0].MainDate().Name, want)
+	}
+}

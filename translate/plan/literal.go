@@ -177,9 +177,11 @@ func (s *scope) againstText(w *Word, subject expr, span link.Span) expr {
 	return apply(w, subject, s.text(value))
 }
 
+var dateWords = strings.Fields("date time datetime timestamp dt dob birthday at on")
+
 func holdsDates(c *schema.Column) bool {
 	if c == nil || len(c.Values) == 0 {
-		return c == nil || slices.ContainsFunc(schema.Words(c.Name), func(word string) bool { return word == "date" || word == "time" })
+		return c == nil || slices.ContainsFunc(schema.Words(c.Name), func(word string) bool { return slices.Contains(dateWords, word) })
 	}
 	v := c.Values[0]
 	return len(v) >= 10 && v[4] == '-' && v[7] == '-'

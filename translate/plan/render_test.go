@@ -128,6 +128,7 @@ func TestPlansWithoutMeaning(t *testing.T) {
 		`SELECT orders LIMIT "2.5"`:                         "is not a number of rows",
 		`SELECT orders WHERE orders.status TRUE`:            "is not a flag",
 		`SELECT orders WHERE orders.total = orders.due_on`:  "cannot be compared",
+		`SELECT MONTH orders.status`:                        "MONTH cannot be applied to orders.status",
 		`SELECT SUM + ONE ONE`:                              "needs a column",
 		`SELECT AVG COUNT orders`:                           "needs GROUP",
 		`SELECT RUNNING COUNT orders`:                       "several groups",

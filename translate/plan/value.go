@@ -139,7 +139,8 @@ func (s *scope) scalar(n *Node) expr {
 	}
 	for _, arg := range args {
 		clock := arg.kind == schema.Time && !slices.Contains([]string{"HOUR", "HOURS", "MINUTES"}, word.Name)
-		if word.args[0] == Date && clock || word.args[0] != Date && word.Name != "LENGTH" && !isNumeric(arg) {
+		prose := arg.kind == schema.Text && !holdsDates(arg.column)
+		if word.args[0] == Date && (clock || prose) || word.args[0] != Date && word.Name != "LENGTH" && !isNumeric(arg) {
 			return s.fail("%s cannot be applied to %s", word.Name, arg.english)
 		}
 	}

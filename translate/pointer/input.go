@@ -57,7 +57,7 @@ const (
 	markTable    = 39 // table or view
 	markShape    = 41 // has a label, has a key of several columns
 	markRole     = 45 // primary, referring, label
-	markContent  = 53 // nullable, few values, the table's first date
+	markContent  = 53 // nullable, few values, the table's main date
 )
 
 func bits(flags ...bool) (n uint8) {
@@ -109,11 +109,10 @@ func describe(s *schema.Schema, item link.Item) []uint8 {
 	if c == nil {
 		return []uint8{markTable + bits(t.View), markShape + bits(len(t.Label) > 0, len(t.Primary) > 1), markNone}
 	}
-	firstDate := slices.IndexFunc(t.Columns, func(c *schema.Column) bool { return c.Kind == schema.Date || c.Kind == schema.DateTime })
 	few := c.Enum || c.Set || c.Complete && len(c.Values) > 0 && len(c.Values) <= fewValues && int64(2*len(c.Values)) <= t.Rows
 	return []uint8{
 		markKind + uint8(c.Kind),
 		markRole + bits(slices.Contains(t.Primary, c), s.KeyFrom(c) != nil, slices.Contains(t.Label, c)),
-		markContent + bits(c.Nullable, few, firstDate >= 0 && t.Columns[firstDate] == c),
+		markContent + bits(c.Nullable, few, c == t.MainDate()),
 	}
 }

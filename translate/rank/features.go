@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"askproxy/schema"
 	"askproxy/translate/link"
 	"askproxy/translate/plan"
 )
@@ -27,8 +28,13 @@ func featuresOf(c *Candidate, q *link.Question, rivals []*Candidate, proposals [
 	_, refused := Refusal(proposals, "WRITE", "OFF_TOPIC", "MISSING")
 	_, incomplete := Refusal(proposals, "FOLLOW_UP")
 	actions := c.Plan.Actions()
-	var unnamed, views, absent, unseen, loose int
-	for _, a := range actions {
+	var pointless, sideDates, unnamed, views, absent, unseen, loose int
+	for i, a := range actions {
+		if c := a.Column; c != nil {
+			next := actions[i+1].Word // a plan never ends in a column
+			pointless += count(!c.Nullable && next != nil && (next.Name == "NULL" || next.Name == "NOT_NULL"))
+			sideDates += count((c.Kind == schema.Date || c.Kind == schema.DateTime) && c != c.Table.MainDate() && q.Links[a.Item] == nil)
+		}
 		unnamed += count(a.Column != nil && q.Links[a.Item] == nil)
 	}
 	for _, t := range c.Tables {
@@ -61,6 +67,8 @@ func featuresOf(c *Candidate, q *link.Question, rivals []*Candidate, proposals [
 		{"unused proper nouns", few(len(c.Unused.Proper))},
 		{"unused other words", few(len(c.Unused.Others))},
 		{"unnamed columns", few(unnamed)},
+		{"unnamed side dates", few(sideDates)},
+		{"tests for a NULL that cannot be", few(pointless)},
 		{"absent values", few(absent)},
 		{"values of other columns", few(unseen)},
 		{"loose values", few(loose)},

@@ -56,18 +56,26 @@ func (w Weights) slope(t Trial) Weights {
 	return slope
 }
 
-// Summary gives the share of trials that are right by their first candidate, by the ranker's choice and by any
-// candidate, and then the shares that are right and wrong at a threshold of confidence.
-func (w Weights) Summary(trials []Trial, threshold float64) string {
-	var first, ranked, some, right, wrong int
+// Summary gives the share of trials that are right by their first candidate and by any, and then
+// the shares that are right and wrong at some thresholds of confidence.
+func (w Weights) Summary(trials []Trial) string {
+	thresholds := [...]float64{0, 0.4, 0.5, 0.6, 0.7, 0.8}
+	var first, some int
+	var right, wrong [len(thresholds)]int
 	for _, t := range trials {
 		if shares := w.softmax(t.Candidates); len(shares) > 0 {
 			best := slices.Index(shares, slices.Max(shares))
-			first, ranked, some = first+count(t.Right[0]), ranked+count(t.Right[best]), some+count(slices.Contains(t.Right, true))
-			right, wrong = right+count(shares[best] >= threshold && t.Right[best]), wrong+count(shares[best] >= threshold && !t.Right[best])
+			first, some = first+count(t.Right[0]), some+count(slices.Contains(t.Right, true))
+			for i, threshold := range thresholds {
+				right[i] += count(shares[best] >= threshold && t.Right[best])
+				wrong[i] += count(shares[best] >= threshold && !t.Right[best])
+			}
 		}
 	}
 	percent := func(n int) float64 { return 100 * float64(n) / float64(len(trials)) }
-	return fmt.Sprintf("%5d questions: first %.1f%%, ranked %.1f%%, any %.1f%%; at %g, right %.1f%% and wrong %.1f%%",
-		len(trials), percent(first), percent(ranked), percent(some), threshold, percent(right), percent(wrong))
+	text := fmt.Sprintf("%5d questions: first %.1f%%, any %.1f%%; right/wrong", len(trials), percent(first), percent(some))
+	for i, threshold := range thresholds {
+		text += fmt.Sprintf(" at %g: %.1f/%.1f", threshold, percent(right[i]), percent(wrong[i]))
+	}
+	return text
 }

@@ -73,7 +73,7 @@ func (c calibrateCommand) Run(ctx context.Context) error {
 	}
 	weights := rank.Fit(all)
 	for _, name := range slices.Sorted(maps.Keys(trials)) {
-		fmt.Printf("%-12s %s\n", name, weights.Summary(trials[name], translate.DefaultMinConfidence))
+		fmt.Printf("%-12s %s\n", name, weights.Summary(trials[name]))
 	}
 	text, err := json.MarshalIndent(weights, "", " ")
 	if err != nil {
