@@ -13,12 +13,13 @@ import (
 
 	"askproxy/internal/dbserver"
 	"askproxy/schema"
+	"askproxy/translate"
 )
 
 func TestMain(m *testing.M) { dbserver.Main(m) }
 
-// TestScripts runs each file of testdata on a proxy and a database of its own. A file is a text/template, with .DB and
-// .MariaDB, of lines such as these:
+// TestScripts runs each file of testdata on a proxy and a database of its own. A file is a text/template, with .DB,
+// .MariaDB and the default .Confidence, of lines such as these:
 //
 //	ann> ASK how many dogs      runs on ann's connection through the proxy; ann2 is the same user's second one
 //	    more SQL                goes on after an indent
@@ -40,7 +41,7 @@ func TestScripts(t *testing.T) {
 			server := dbserver.Shared(t)
 			database, _ := server.DB(t, "DO 0")
 			address, clients := Serve(t), map[string]*client{}
-			for _, s := range readSteps(t, path, map[string]any{"DB": database, "MariaDB": server.MariaDB}) {
+			for _, s := range readSteps(t, path, map[string]any{"DB": database, "MariaDB": server.MariaDB, "Confidence": translate.DefaultMinConfidence}) {
 				if clients[s.client] == nil {
 					conn := Connect(t, address, strings.TrimRight(s.client, "0123456789"), database)
 					clients[s.client] = &client{DB: schema.NewDB(conn)}

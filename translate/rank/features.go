@@ -41,7 +41,7 @@ func featuresOf(c *Candidate, q *link.Question, rivals []*Candidate, proposals [
 		views += count(t.View)
 	}
 	for _, l := range c.Literals {
-		if l.Column != nil {
+		if l.Column != nil && !stranger(q, l) {
 			absent += count(l.Match == link.Unknown && l.Column.Complete && len(l.Column.Values) > 0)
 			unseen += count(l.Match == link.Unknown && heldElsewhere(q, l.Span))
 			loose += count(l.Match == link.Partial || l.Match == link.Loose)
@@ -88,6 +88,14 @@ func repeats(query *plan.Node) (n int) {
 		n += count(slices.ContainsFunc(query.Args[:i], func(earlier *plan.Node) bool { return slices.Equal(earlier.Actions(), clause.Actions()) }))
 	}
 	return n
+}
+
+// stranger reports a name that the database does not hold. Finding no rows for it is an answer, not a doubt.
+func stranger(q *link.Question, l plan.Literal) bool {
+	words := q.Words[l.Span.First : l.Span.Last+1]
+	fullName := slices.Contains(l.Column.Table.Label, l.Column) && (len(words) > 1 || len(l.Column.Table.Label) > 1)
+	linked := slices.ContainsFunc(words, func(w link.Word) bool { return w.Level >= link.PartName })
+	return l.Match == link.Unknown && !linked && (fullName || proper(q, l.Span.First))
 }
 
 func heldElsewhere(q *link.Question, span link.Span) bool {

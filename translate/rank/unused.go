@@ -2,6 +2,8 @@ package rank
 
 import (
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"askproxy/translate/link"
 )
@@ -48,14 +50,14 @@ func unusedBy(c *Candidate, q *link.Question) Unused {
 			continue
 		}
 		list := &u.Others
-		switch typed := q.Text[w.Start]; {
+		switch {
 		case w.Level == link.WholeValue:
 			list = &u.Values
 		case w.Level == link.WholeName:
 			list = &u.Names
 		case w.Level == link.PartName:
 			list = &u.NameParts
-		case w.Quoted || i > 0 && q.Words[i-1].Alphanumeric() && 'A' <= typed && typed <= 'Z':
+		case proper(q, i):
 			list = &u.Proper
 		}
 		if last := len(*list) - 1; last >= 0 && (*list)[last].Last == i-1 {
@@ -65,6 +67,12 @@ func unusedBy(c *Candidate, q *link.Question) Unused {
 		}
 	}
 	return u
+}
+
+// proper reports whether a word is quoted, or capitalised within a sentence.
+func proper(q *link.Question, i int) bool {
+	typed, _ := utf8.DecodeRuneInString(q.Text[q.Words[i].Start:])
+	return q.Words[i].Quoted || i > 0 && q.Words[i-1].Alphanumeric() && unicode.IsUpper(typed)
 }
 
 // usedWords marks the words that are in a literal, or name something that the query reads, or are of an earlier turn.
