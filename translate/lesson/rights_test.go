@@ -92,7 +92,7 @@ func TestViewThatMayWriteIsDeclinedInATransaction(t *testing.T) {
 
 func TestHiddenViewIsDeclinedInATransaction(t *testing.T) {
 	root := newShop(t)
-	root.exec("CREATE FUNCTION one() RETURNS INT NO SQL RETURN 1", "CREATE VIEW watched AS SELECT id, one() AS n FROM orders")
+	root.exec("CREATE FUNCTION unit() RETURNS INT NO SQL RETURN 1", "CREATE VIEW watched AS SELECT id, unit() AS n FROM orders")
 	root.teach("watch list AS SELECT id FROM watched", "plain list AS WITH few AS (SELECT id FROM orders) SELECT id FROM few")
 	clerk := root.account("clerk", "SELECT ON ?.orders", "SELECT ON ?.watched", "SELECT ON askproxy.?")
 	clerk.sql("watch list")

@@ -55,6 +55,10 @@ func (w Weights) Rank(q *link.Question, proposals []Proposal, sqlMode string) []
 	for i, confidence := range w.softmax(features) {
 		candidates[i].Confidence = confidence
 	}
+	return poolNames(surestFirst(candidates))
+}
+
+func surestFirst(candidates []*Candidate) []*Candidate {
 	slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cmp.Compare(b.Confidence, a.Confidence) })
 	return candidates
 }

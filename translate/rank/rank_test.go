@@ -77,3 +77,15 @@ func TestFitRecoversTheWeightsThatMadeTheTrials(t *testing.T) {
 		}
 	}
 }
+
+func TestARowAndItsNameAreOneAnswer(t *testing.T) {
+	q := index.Read("owners in Porto")
+	ranked := Weights{"score": 1, "constant": 20}.Rank(q, []Proposal{
+		propose(t, q, `SELECT owners.email WHERE owners.town = "Porto"`, 0.4),
+		propose(t, q, `SELECT owners.name WHERE owners.town = "Porto"`, 0.35),
+		propose(t, q, `SELECT owners WHERE owners.town = "Porto"`, 0.25),
+	}, "")
+	if len(ranked) != 2 || ranked[0].Columns[len(ranked[0].Columns)-1].Name != "name" || math.Abs(ranked[0].Confidence-0.6) > 1e-6 {
+		t.Errorf("%d candidates, led by %q at %v", len(ranked), ranked[0].SQL, ranked[0].Confidence)
+	}
+}

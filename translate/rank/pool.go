@@ -1,0 +1,39 @@
+package rank
+
+import (
+	"slices"
+
+	"askproxy/translate/link"
+	"askproxy/translate/plan"
+)
+
+// poolNames gives a candidate the confidence of later ones that differ only in showing a row or just its name.
+// Those are one answer, however unsure the model is of its form.
+func poolNames(candidates []*Candidate) (pooled []*Candidate) {
+	for _, c := range candidates {
+		alike := func(other *Candidate) bool { return slices.Equal(byNames(other.Plan), byNames(c.Plan)) }
+		if i := slices.IndexFunc(pooled, alike); i >= 0 {
+			pooled[i].Confidence += c.Confidence
+		} else {
+			pooled = append(pooled, c)
+		}
+	}
+	return surestFirst(pooled)
+}
+
+// byNames returns a plan's actions, with each row that it selects replaced by that row's name.
+func byNames(root *plan.Node) (actions []plan.Action) {
+	for _, a := range root.Actions() {
+		last := len(actions) - 1
+		if a.Table == nil || a.Column != nil || len(a.Table.Label) == 0 || actions[last].Word == nil || actions[last].Word.Name != "SELECT" {
+			actions = append(actions, a)
+			continue
+		}
+		clause := actions[last]
+		actions = actions[:last]
+		for _, c := range a.Table.Label {
+			actions = append(actions, clause, plan.Action{Item: link.Of(c)})
+		}
+	}
+	return actions
+}
