@@ -106,7 +106,7 @@ func (s *scope) againstNumber(w *Word, subject expr, span link.Span) expr {
 		return e
 	}
 	if m, ok := s.number(span); ok {
-		return apply(w, subject, numeral(m.Value))
+		return apply(w, subject, numeral(s.inUnitOf(subject, m.Value, span)))
 	}
 	if subject.column != nil && slices.Contains(schema.Words(subject.name), "month") {
 		return s.inMonth(w, subject, span)

@@ -113,6 +113,9 @@ func (s *scope) sort(n *Node, out *results, grouped, show bool) {
 		if c.Args[0].constant() || key.kind == schema.Opaque || key.window && n.has("PER") || s.groups != nil && c.depth() < 2 && !out.shows(key) {
 			s.fail("rows cannot be sorted by %s", key.english)
 		}
+		if len(out.order) == 0 && n.has("LIMIT") && s.againstAge(key, c.is("DESC")) {
+			s.fail("the question asks for the other end of %s", key.english)
+		}
 		loose := !key.aggregated && (!out.shows(key) || key.order != "")
 		if show && !out.shows(key) && (key.aggregated || !grouped) && !c.Args[0].isTable() {
 			key.english = ""

@@ -7,11 +7,14 @@ import (
 	"askproxy/translate/plan"
 )
 
-// poolNames gives a candidate the confidence of later ones that differ only in showing a row or just its name.
+// poolNames gives a candidate the confidence of later ones that show a row where it shows the name or every column,
+// or the other way round.
 // Those are one answer, however unsure the model is of its form.
 func poolNames(candidates []*Candidate) (pooled []*Candidate) {
 	for _, c := range candidates {
-		alike := func(other *Candidate) bool { return slices.Equal(byNames(other.Plan), byNames(c.Plan)) }
+		alike := func(other *Candidate) bool {
+			return slices.Equal(byNames(other.Plan), byNames(c.Plan)) || slices.Equal(byRows(other.Plan), byRows(c.Plan))
+		}
 		if i := slices.IndexFunc(pooled, alike); i >= 0 {
 			pooled[i].Confidence += c.Confidence
 		} else {
@@ -36,4 +39,8 @@ func byNames(root *plan.Node) (actions []plan.Action) {
 		}
 	}
 	return actions
+}
+
+func byRows(root *plan.Node) []plan.Action {
+	return slices.DeleteFunc(root.Actions(), func(a plan.Action) bool { return a.Word != nil && a.Word.Name == "ALL" })
 }
