@@ -8,12 +8,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"runtime"
-	"syscall"
 	"time"
-
-	"github.com/alecthomas/kong"
 
 	"askproxy/bench/rig"
 	"askproxy/internal/dbserver"
@@ -33,11 +29,7 @@ type command struct {
 
 func main() {
 	var c command
-	cli := kong.Parse(&c, kong.Description("Times questions through askproxy."))
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := c.run(ctx)
-	stop()
-	cli.FatalIfErrorf(err)
+	rig.Main(&c, "Times questions through askproxy.", func(ctx context.Context) error { return c.run(ctx) })
 }
 
 func (c command) Validate() error {

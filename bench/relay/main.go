@@ -5,14 +5,9 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
-	"os/signal"
 	"runtime"
 	"strconv"
-	"syscall"
-
-	"github.com/alecthomas/kong"
 
 	"askproxy/bench/rig"
 	"askproxy/internal/dbserver"
@@ -28,11 +23,7 @@ type command struct {
 
 func main() {
 	var c command
-	cli := kong.Parse(&c, kong.Description("Times ordinary SQL through askproxy, through HAProxy and directly."))
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := c.run(ctx)
-	stop()
-	cli.FatalIfErrorf(err)
+	rig.Main(&c, "Times ordinary SQL through askproxy, through HAProxy and directly.", func(ctx context.Context) error { return c.run(ctx) })
 }
 
 func (c command) run(ctx context.Context) error {
