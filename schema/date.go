@@ -7,13 +7,16 @@ var (
 	changeWords = wordSet("update updated modified changed")
 )
 
+// IsDate reports whether a value of the kind falls on a day of the calendar.
+func (k Kind) IsDate() bool { return k == Date || k == DateTime }
+
 // MainDate returns the column that most likely says when a row happened, or nil. That is its first date, unless
 // that is of a birth, which many tables of orders and accounts hold, or of the row's last change.
 func (t *Table) MainDate() *Column {
 	var best *Column
 	bestRank := 0
 	for _, c := range t.Columns {
-		if c.Kind != Date && c.Kind != DateTime {
+		if !c.Kind.IsDate() {
 			continue
 		}
 		rank := 0

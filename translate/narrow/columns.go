@@ -70,7 +70,7 @@ func (e *evidence) columnScores(t *table) []float64 {
 			outdone := max(0, e.best.explained[word]-strength*e.weights[word]-0.3)
 			strongest = max(strongest, strength*(1+e.weights[word])-1.5*outdone)
 		}
-		if len(e.q.Periods) > 0 && (c.Kind == schema.Date || c.Kind == schema.DateTime) {
+		if len(e.q.Periods) > 0 && c.Kind.IsDate() {
 			scores[i] += 0.25
 		}
 		scores[i], ranked[i] = scores[i]+strongest, i

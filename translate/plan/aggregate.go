@@ -212,7 +212,7 @@ func (s *scope) lifted(e expr) expr {
 	return out
 }
 
-func inTime(e expr) bool { return e.time || isDate(e.kind) || e.kind == schema.Year }
+func inTime(e expr) bool { return e.time || e.kind.IsDate() || e.kind == schema.Year }
 
 func (e expr) sortsBy() string {
 	if e.order != "" {

@@ -63,7 +63,7 @@ func (s *scope) condition(n *Node) expr {
 		return s.fail("a value is compared with itself")
 	}
 	args := s.operands(n.Args...)
-	if isDate(args[0].kind) != isDate(args[1].kind) && args[0].kind != schema.Text && args[1].kind != schema.Text {
+	if args[0].kind.IsDate() != args[1].kind.IsDate() && args[0].kind != schema.Text && args[1].kind != schema.Text {
 		return s.fail("%s cannot be compared with %s", args[0].english, args[1].english)
 	}
 	// Ten o'clock on the due date is not after it. Where the start of the day gives the same answer, an index can serve.

@@ -98,7 +98,7 @@ func (d *draft) date(e ast.ExprNode) *Node {
 	if n.is("MIN") || n.is("MAX") || n.is("VIA") {
 		c = n.Args[len(n.Args)-1].Column
 	}
-	if c == nil || !isDate(c.Kind) && (c.Kind != schema.Text || len(c.Values) == 0 || !holdsDates(c)) {
+	if c == nil || !c.Kind.IsDate() && (c.Kind != schema.Text || len(c.Values) == 0 || !holdsDates(c)) {
 		return nil
 	}
 	return n

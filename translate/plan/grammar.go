@@ -67,7 +67,7 @@ func (s *State) Allows(a Action) bool {
 		return s.allowsWord(a.Word)
 	case a.Column != nil && s.Slot == Date:
 		kind := a.Column.Kind
-		return kind == schema.Date || kind == schema.DateTime || kind == schema.Time || kind == schema.Text
+		return kind.IsDate() || kind == schema.Time || kind == schema.Text
 	case a.Column != nil:
 		return s.takesValue() || s.Slot == Column || s.Slot == Item
 	case a.Table != nil:

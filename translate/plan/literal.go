@@ -33,11 +33,11 @@ func (s *scope) againstSpan(w *Word, n *Node, span link.Span) expr {
 		return s.fail("%s cannot be compared", subject.english)
 	case subject.column != nil && subject.column.Set:
 		return s.member(w, subject, span)
-	case isDate(subject.kind) && w.pattern != "" && s.isPeriod(span):
+	case subject.kind.IsDate() && w.pattern != "" && s.isPeriod(span):
 		return s.during(equality(w), subject, span)
 	case w.pattern != "":
 		return s.like(w, subject, span)
-	case isDate(subject.kind):
+	case subject.kind.IsDate():
 		return s.during(w, subject, span)
 	case subject.kind == schema.Time:
 		return s.atClock(w, subject, span)

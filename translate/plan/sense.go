@@ -44,5 +44,5 @@ func (s *scope) againstAge(key expr, descending bool) bool {
 		return slices.ContainsFunc(s.q.Words, func(w link.Word) bool { return slices.Contains(words, w.Text) })
 	}
 	old, young := says("oldest", "eldest"), says("youngest", "newest", "latest", "recent", "recently", "last")
-	return isDate(key.kind) && (descending && old && !young || !descending && !old && says("youngest", "newest"))
+	return key.kind.IsDate() && (descending && old && !young || !descending && !old && says("youngest", "newest"))
 }

@@ -134,7 +134,7 @@ func (s *scope) label(t *schema.Table) expr {
 func (s *scope) scalar(n *Node) expr {
 	args := s.operands(n.Args...)
 	word := n.Word
-	if n.is("-") && isDate(args[0].kind) && isDate(args[1].kind) {
+	if n.is("-") && args[0].kind.IsDate() && args[1].kind.IsDate() {
 		word, args = byName["DAYS"], []expr{args[1], args[0]}
 	}
 	for _, arg := range args {
@@ -188,11 +188,9 @@ func (s *scope) oneValue(n *Node, pick string) expr {
 	return e
 }
 
-func isDate(k schema.Kind) bool { return k == schema.Date || k == schema.DateTime }
-
 // isNumeric allows text, because numbers are often stored as text.
 func isNumeric(e expr) bool {
-	return !isDate(e.kind) && e.kind != schema.Opaque && (e.column == nil || e.column.Yes == "")
+	return !e.kind.IsDate() && e.kind != schema.Opaque && (e.column == nil || e.column.Yes == "")
 }
 
 func joinSQL(exprs []expr, separator string) string {

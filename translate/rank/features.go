@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"askproxy/schema"
 	"askproxy/translate/link"
 	"askproxy/translate/plan"
 )
@@ -33,7 +32,7 @@ func featuresOf(c *Candidate, q *link.Question, rivals []*Candidate, proposals [
 		if c := a.Column; c != nil {
 			next := actions[i+1].Word // a plan never ends in a column
 			pointless += count(!c.Nullable && next != nil && (next.Name == "NULL" || next.Name == "NOT_NULL"))
-			sideDates += count((c.Kind == schema.Date || c.Kind == schema.DateTime) && c != c.Table.MainDate() && q.Links[a.Item] == nil)
+			sideDates += count(c.Kind.IsDate() && c != c.Table.MainDate() && q.Links[a.Item] == nil)
 		}
 		unnamed += count(a.Column != nil && q.Links[a.Item] == nil)
 	}
