@@ -1,4 +1,4 @@
-// Package schematest builds schemas for tests, without a server.
+// Package schematest builds schemas from text, without a server, for tests and for training.
 package schematest
 
 import (
@@ -14,13 +14,14 @@ import (
 // Define builds the schema "test" from text, and panics on a mistake in it:
 //
 //	customers(id int pk, first_name, last_name, country [France, Spain], email unique, vip flag) rows 5000
-//	orders(id int pk, buyer int -> customers.id, total decimal, shipped_at datetime null, paid flag [Y, N])
+//	orders(id int pk, buyer -> customers, total decimal, shipped_at datetime null, paid flag [Y, N])
 //	`Order Lines`(order_id int pk, line int pk, note [late, 'torn, wet', ...] comment 'what went wrong')
 //	returns(order_id int, line int, tags set [a, b]) key (order_id, line) -> `Order Lines`(order_id, line)
 //	recent(id int) view comment 'the last week'
 //
 // A column is text unless it is int, decimal, flag, date, datetime, time, year or opaque. It may be pk, unique,
 // indexed, null, set or label. Its values are complete unless they end in "...". A table has 100 rows unless it says.
+// A column that refers to a bare table refers to its primary key, and is of that kind.
 // Further keys and labels are inferred as they are for a real database.
 func Define(text string) *schema.Schema {
 	d := definition{tokens: token.FindAllString(text, -1)}
@@ -34,7 +35,14 @@ func Define(text string) *schema.Schema {
 		if i < 0 {
 			panic("schematest: no table " + ref.parent)
 		}
-		keys = append(keys, &schema.Key{From: columns(ref.child, ref.from), To: columns(tables[i], ref.to)})
+		key := &schema.Key{From: columns(ref.child, ref.from), To: columns(tables[i], ref.to)}
+		if ref.to == nil {
+			if key.To = tables[i].Primary; len(key.To) != 1 {
+				panic("schematest: no primary key of one column in " + ref.parent)
+			}
+			key.From[0].Kind = key.To[0].Kind
+		}
+		keys = append(keys, key)
 	}
 	return schema.New("test", tables, keys)
 }
@@ -120,10 +128,11 @@ func (d *definition) column(t *schema.Table) {
 		case "comment":
 			c.Comment = d.next()
 		case "->":
-			parent := d.next()
-			d.expect(".")
-			c.Indexed = true
-			d.references = append(d.references, reference{t, parent, []string{c.Name}, []string{d.next()}})
+			ref := reference{child: t, parent: d.next(), from: []string{c.Name}}
+			if d.take(".") {
+				ref.to = []string{d.next()}
+			}
+			c.Indexed, d.references = true, append(d.references, ref)
 		default:
 			if kind, ok := kinds[word]; ok {
 				c.Kind = kind
