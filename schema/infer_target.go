@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -24,11 +25,18 @@ func (in *inference) target(c *Column) *Column {
 			return pick(without(parents, own))
 		}
 	}
+	if mark != "" {
+		family := slices.DeleteFunc(without(in.owners[plainName(c)], own), func(t *Table) bool { return !in.namedAfter(own, t) || !in.calls(words, t) })
+		longer := without(in.byName[strings.Join(in.words[own], "")+name], own) // customer.tier_id, for customer_tier
+		if to := cmp.Or(pick(longer), pick(family), in.asElsewhere(c, words)); to != nil {
+			return to
+		}
+	}
 	if to := pick(in.sameName(c, words, mark)); to != nil {
 		return to
 	}
 	if mark != "" || c.Kind == Integer {
-		if to := pick(in.byRole(own, words)); to != nil {
+		if to := pick(in.byRole(c, words)); to != nil {
 			return to
 		}
 	}
@@ -48,12 +56,6 @@ const manyOwners = 5
 func (in *inference) byPartOfName(c *Column, words []string, mark string) *Column {
 	name, own := strings.Join(words, ""), c.Table
 	pick := func(parents []*Table) *Column { return in.pick(c, mark, without(parents, own)) }
-	if to := pick(in.byName[strings.Join(in.words[own], "")+name]); to != nil { // customer.tier_id, for customer_tier
-		return to
-	}
-	if to := in.asElsewhere(c, words); to != nil {
-		return to
-	}
 	for i := 1; i < len(words) && rowIDs[mark]; i++ { // billing_address_id, but not external_order_id in orders
 		parents := in.byName[strings.Join(words[i:], "")]
 		if before := in.byName[strings.Join(words[:len(words)-i], "")]; before != nil && Words(c.Name)[0] == mark { // id_address_billing
@@ -112,7 +114,8 @@ func (in *inference) sameName(c *Column, words []string, mark string) []*Table {
 var commonNames = WordSet("name title type status value version year month day date rank position email description label slug ssn phone")
 
 // byRole returns the tables that a role such as parent, manager or "created by" is played in.
-func (in *inference) byRole(own *Table, words []string) []*Table {
+func (in *inference) byRole(c *Column, words []string) []*Table {
+	own := c.Table
 	firstOf := func(names ...string) []*Table {
 		for _, name := range names {
 			if tables := in.byName[name]; len(tables) > 0 {
@@ -122,7 +125,9 @@ func (in *inference) byRole(own *Table, words []string) []*Table {
 		return nil
 	}
 	switch {
-	case words[0] == "parent" && (len(words) == 1 || in.calls(words[1:], own)):
+	case words[0] == "parent" && len(words) == 1:
+		return in.parents(c)
+	case words[0] == "parent" && in.calls(words[1:], own):
 		return []*Table{own}
 	case superiors[strings.Join(words, "")], superiors[words[0]] && in.calls(words[1:], own):
 		if staff := firstOf(staffTables...); staff != nil && !in.isPeople(own) {
@@ -137,6 +142,32 @@ func (in *inference) byRole(own *Table, words []string) []*Table {
 	return nil
 }
 
+// treeWords name rows that are kept in a tree.
+var treeWords = WordSet("category group type class folder node menu section role unit")
+
+// parents returns what a bare parent_id may refer to. In order_line it is the order, unless another column is that.
+// Only a tree's rows can do without theirs, so where it may be NULL it could be either.
+func (in *inference) parents(c *Column) []*Table {
+	own := in.words[c.Table]
+	for n := len(own) - 1; n > 0 && !treeWords[own[len(own)-1]]; n-- {
+		owners := in.byName[strings.Join(own[:n], "")]
+		if len(owners) == 0 {
+			continue
+		}
+		if slices.ContainsFunc(c.Table.Columns, func(other *Column) bool {
+			words, mark := in.subject(other)
+			return mark != "" && in.calls(words, owners[0])
+		}) {
+			break
+		}
+		if c.Nullable {
+			return nil
+		}
+		return owners
+	}
+	return []*Table{c.Table}
+}
+
 func (in *inference) isPeople(t *Table) bool {
 	return len(personName(t, in.tableNames)) == 2 ||
 		slices.ContainsFunc(in.words[t], func(w string) bool { return w == "user" || w == "person" || slices.Contains(staffTables, w) })
@@ -149,7 +180,7 @@ func (in *inference) pick(c *Column, mark string, parents []*Table) *Column {
 	most := -1
 	for _, parent := range parents {
 		to := in.referredColumn(c, mark, parent)
-		if to == nil || !agree(c, to) {
+		if to == nil || !agree(c, to) || in.onlyRefers(c, to) {
 			continue
 		}
 		a, b, shared := in.words[c.Table], in.words[parent], 0
@@ -163,6 +194,16 @@ func (in *inference) pick(c *Column, mark string, parents []*Table) *Column {
 		}
 	}
 	return best
+}
+
+// onlyRefers reports that to's table has c's like for a reference of its own, as category_product has product_id.
+func (in *inference) onlyRefers(c, to *Column) bool {
+	like := to.Table.Column(c.Name)
+	words, _ := in.subject(c)
+	if like == nil || like == c || strings.Join(words, "") == strings.Join(in.words[to.Table], "") {
+		return false
+	}
+	return in.known[like] && !in.namedAfter(c.Table, to.Table) || like != to && !like.Unique && in.calls(words, to.Table)
 }
 
 // referredColumn is the parent's identity, except that order_number means the parent's own number where it has one.

@@ -40,6 +40,16 @@ func TestInferredKeys(t *testing.T) {
 		"app_toppings(id int pk) app_pie_toppings(id int pk) app_o(topping_id int)": "app_o.topping_id~app_toppings.id",
 		"users(id int pk) o(buyer int -> users.id, user_id int)":                    "o.buyer>users.id",
 
+		// What a table's own name says comes before a stranger's key of the same name.
+		"customer(id int pk, group_id int) customer_group(id int pk) store_group(group_id int pk)":                                  "customer.group_id~customer_group.id",
+		"sale(id int pk) sale_line(id int pk, parent_id int)":                                                                       "sale_line.parent_id~sale.id",
+		"sale(id int pk) sale_line(id int pk, parent_id int null)":                                                                  "",
+		"sale(id int pk) sale_line(id int pk, sale_id int, parent_id int)":                                                          "sale_line.parent_id~sale_line.id sale_line.sale_id~sale.id",
+		"part(id int pk) part_category(id int pk, parent_id int)":                                                                   "part_category.parent_id~part_category.id",
+		"a_org_x(id int pk) book_org(id int pk, org_id int) deal(org_id int)":                                                       "",
+		"cms_site(id int pk) idx_site(site_id pk -> cms_site) page(site_id int)":                                                    "idx_site.site_id>cms_site.id page.site_id~cms_site.id",
+		"a_stock(stock_id int pk) b_stock(stock_id int pk) x(stock_id -> b_stock) y(stock_id -> b_stock) a_stock_day(stock_id int)": "a_stock_day.stock_id~a_stock.stock_id x.stock_id>b_stock.stock_id y.stock_id>b_stock.stock_id",
+
 		"customers(id int pk) o(customer_id)":                       "", // the types differ
 		"a(id int pk) b(id int pk)":                                 "",
 		"tags(name pk) users(id int pk, name)":                      "",

@@ -8,7 +8,7 @@ import (
 )
 
 // tableAffixes say what kind of table it is, not what its rows are.
-var tableAffixes = WordSet("t tb tbl tab table dim fact fct ref lkp lu lookup mst master entity hdr header v vw view")
+var tableAffixes = WordSet("t tb tbl tab table dim fact fct ref lkp lu lookup mst mstr master entity hdr header v vw view")
 
 // tableNames knows what each table's rows are called.
 type tableNames struct {
