@@ -49,6 +49,8 @@ type column struct {
 	lookup *column // where its values moved to
 	absent bool    // can be asked about, but is not stored
 	hidden bool    // is not picked for composed questions
+
+	creation bool // is named for the making of its row, and not for its own verbs
 }
 
 // written is a free question.

@@ -24,6 +24,7 @@ func vary(d *domain, src *sources, random dice) *database {
 	db.borrowColumns(src.absent)
 	db.fillTables()
 	db.moveToLookups()
+	db.markCreation()
 	db.addDistractions()
 	db.nameTables()
 	return db
@@ -187,6 +188,26 @@ func (db *database) moveOut(c *column, holder *table, noun string) *table {
 	return lookup
 }
 
+// markCreation sometimes keeps when things were placed, opened or registered in a plain created_at, as frameworks do.
+func (db *database) markCreation() {
+	if !db.chance(0.35) {
+		return
+	}
+	db.style.created = pick(db.dice, db.lists["created_columns"])
+	for _, t := range db.tables {
+		c := t.date()
+		rivalled := slices.ContainsFunc(t.columns, func(other *column) bool { return other != c && creates(other) })
+		if c != nil && !c.null && !rivalled && slices.ContainsFunc(c.words, func(verb string) bool { return db.listed("creating", verb) }) {
+			c.creation = true
+		}
+	}
+}
+
+// creates reports whether a column is, or will be, named like created_at.
+func creates(c *column) bool {
+	return c.creation || strings.HasPrefix(c.name, "creat") || slices.Contains(c.words, "created")
+}
+
 // addDistractions adds audit columns, logs and stale copies, which no question is about.
 func (db *database) addDistractions() {
 	audit := strings.Fields(pick(db.dice, db.lists["audit_columns"]))
@@ -195,6 +216,9 @@ func (db *database) addDistractions() {
 			for _, name := range audit {
 				verb, _, _ := strings.Cut(name, "_")
 				taken := slices.ContainsFunc(t.columns, func(c *column) bool { return strings.HasPrefix(c.name, verb) || slices.Contains(c.words, verb) })
+				if verb == "created" || verb == "create" || verb == "inserted" {
+					taken = taken || slices.ContainsFunc(t.columns, creates)
+				}
 				if !taken && db.chance(0.85) {
 					db.fill(t.add(column{name: name, typ: "datetime", hidden: true}))
 				}
