@@ -5,7 +5,7 @@ import gzip
 import itertools
 import json
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,13 +18,24 @@ from torch.utils.data import IterableDataset, get_worker_info
 Example = dict[str, Any]
 
 
-class Batch(NamedTuple):
-    # The texts, packed end to end into rows: [row, token].
+class Texts(NamedTuple):
+    """Packed end to end into rows: [row, token]."""
+
     tokens: Tensor
     places: Tensor  # in its text
     texts: Tensor  # which text it is of, or -1
     owners: Tensor  # the position that it is averaged into, counted through the batch; one past them for none
 
+    def to(self, device: torch.device, non_blocking: bool) -> "Texts":
+        return Texts(*(tensor.to(device, non_blocking=non_blocking) for tensor in self))
+
+
+# Takes examples, and how many positions each is padded to.
+Reader = Callable[[Sequence[Example], int], Texts | Tensor]
+
+
+class Batch(NamedTuple):
+    texts: Texts | Tensor  # or what the lower half makes of them: [example, position, width]
     lengths: Tensor  # [example]
     marks: Tensor  # [example, position, 4]
     relations: Tensor  # [example, position, position]
@@ -55,8 +66,7 @@ def stack(examples: Sequence[Example], field: str, rows: str, fill: int = 0) -> 
     return torch.from_numpy(out)
 
 
-def pack(examples: Sequence[Example], size: int) -> list[Tensor]:
-    """Returns a Batch's tokens, places, texts and owners, for size positions an example."""
+def pack(examples: Sequence[Example], size: int) -> Texts:
     nowhere = len(examples) * size
     texts: list[tuple[Sequence[int], ...]] = []
     for i, example in enumerate(examples):
@@ -79,15 +89,14 @@ def pack(examples: Sequence[Example], size: int) -> list[Tensor]:
             row[:, filled : filled + len(text[0])] = text
             low, high, filled = low + (not longest), high - longest, filled + len(text[0])
         rows.append(row)
-    return list(torch.from_numpy(np.stack(rows, 1)))
+    return Texts(*torch.from_numpy(np.stack(rows, 1)))
 
 
-def collate(examples: Sequence[Example]) -> Batch:
+def collate(examples: Sequence[Example], read: Reader = pack) -> Batch:
     lengths = [len(example["Rows"]) for example in examples]
     spare = -max(lengths) % 8  # a GPU's fast products need such sizes
-    tokens, places, texts, owners = pack(examples, max(lengths) + spare)
     return Batch(
-        tokens, places, texts, owners,
+        texts=read(examples, max(lengths) + spare),
         lengths=torch.tensor(lengths),
         marks=F.pad(stack(examples, "Marks", "Rows"), (0, 0, 0, spare)),
         relations=F.pad(stack(examples, "Relations", "Rows"), (0, spare, 0, spare)),
@@ -95,7 +104,7 @@ def collate(examples: Sequence[Example]) -> Batch:
         views=F.pad(stack(examples, "Views", "Choices"), (0, spare)),
         allowed=F.pad(stack(examples, "Allowed", "Choices"), (0, spare)).bool(),
         choices=stack(examples, "Choices", "Choices", fill=-1).squeeze(-1),
-    )  # fmt: skip
+    )
 
 
 def by_size(examples: list[Example], size: int) -> list[tuple[Example, ...]]:
@@ -107,8 +116,8 @@ def by_size(examples: list[Example], size: int) -> list[tuple[Example, ...]]:
 class Corpus(IterableDataset[Batch]):
     """Endless batches, from the shards in turn. The folder may still be filling."""
 
-    def __init__(self, folder: Path, size: int, first_shard: int) -> None:
-        self.folder, self.size, self.first_shard = folder, size, first_shard
+    def __init__(self, folder: Path, size: int, first_shard: int, read: Reader) -> None:
+        self.folder, self.size, self.first_shard, self.read = folder, size, first_shard, read
 
     def __iter__(self) -> Iterator[Batch]:
         worker = get_worker_info()
@@ -117,4 +126,4 @@ class Corpus(IterableDataset[Batch]):
             shards = sorted(self.folder.glob("*.jsonl.gz"))
             groups = by_size(read_shard(shards[number % len(shards)]), self.size)
             random.shuffle(groups)
-            yield from map(collate, groups)
+            yield from (collate(group, self.read) for group in groups)

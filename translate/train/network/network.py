@@ -5,7 +5,7 @@ from pathlib import Path
 
 import onnx
 import torch
-from batches import Batch
+from batches import Batch, Texts
 from decoder import Decoder, Memory
 from encoder import HALF, Lower, Upper
 from huggingface_hub import hf_hub_download
@@ -32,21 +32,22 @@ class Network(nn.Module):
         super().__init__()
         self.lower, self.upper, self.memory, self.decoder = Lower(), Upper(), Memory(), Decoder()
 
-    def read(self, batch: Batch) -> Tensor:
+    def read(self, texts: Texts, examples: int, positions: int) -> Tensor:
         """Returns, for each position, the mean of the lower half's vectors for its tokens."""
-        sight = (batch.texts[:, :, None] == batch.texts[:, None])[:, None]
-        tokens, owners = self.lower(batch.tokens, batch.places, sight).flatten(0, 1).float(), batch.owners.flatten()
-        count = batch.marks.shape[:2].numel() + 1
+        sight = (texts.texts[:, :, None] == texts.texts[:, None])[:, None]
+        tokens, owners = self.lower(texts.tokens, texts.places, sight).flatten(0, 1).float(), texts.owners.flatten()
+        count = examples * positions + 1
         sums = tokens.new_zeros(count, tokens.shape[1]).index_add(0, owners, tokens)
         sizes = tokens.new_zeros(count).index_add(0, owners, tokens.new_ones(len(owners)))
-        return (sums / sizes.clamp(min=1)[:, None])[:-1].unflatten(0, batch.marks.shape[:2])
+        return (sums / sizes.clamp(min=1)[:, None])[:-1].unflatten(0, (examples, positions))
 
     def forward(self, batch: Batch) -> Tensor:
         """Returns the log-probability of each choice at each step, among those that the grammar allows."""
         device, length = batch.steps.device, batch.steps.shape[1]
         beyond = torch.arange(batch.marks.shape[1], device=device) >= batch.lengths[:, None]
         padding = (beyond * HIDDEN).bfloat16()[:, None, None]
-        memory = self.memory(self.upper(self.read(batch), batch.marks, batch.relations, padding))
+        vectors = self.read(batch.texts, *batch.marks.shape[:2]) if isinstance(batch.texts, Texts) else batch.texts
+        memory = self.memory(self.upper(vectors, batch.marks, batch.relations, padding))
         sight = torch.full((length, length), HIDDEN, device=device).triu(1)
         scores, _ = self.decoder(batch.steps, batch.views, sight, None, memory, padding)
         return scores.masked_fill(~batch.allowed, HIDDEN).log_softmax(-1)

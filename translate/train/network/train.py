@@ -6,11 +6,13 @@ import itertools
 import os
 import re
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 import torch
-from batches import Batch, Corpus, by_size, collate, read_shard
+from batches import Batch, Corpus, by_size, collate, pack, read_shard
 from encoder import HALF
+from frozen import FrozenReader
 from network import Network
 from torch import Tensor
 from torch.utils.data import DataLoader
@@ -73,9 +75,11 @@ def train(network: Network, seconds: float, examples: int, options: argparse.Nam
         torch.save({"weights": network.state_dict(), "seconds": seconds, "examples": examples}, partial)
         partial.replace(options.checkpoint)
 
-    workers = max(1, len(os.sched_getaffinity(0)) // 4)
-    corpus = Corpus(options.corpus, options.batch, examples // SHARD)
-    batches = DataLoader(corpus, batch_size=None, num_workers=workers, pin_memory=GPU, prefetch_factor=24)
+    corpus = Corpus(options.corpus, options.batch, examples // SHARD, pack if GPU else FrozenReader(network))
+    batches: Iterable[Batch] = corpus
+    if GPU:
+        workers = max(1, len(os.sched_getaffinity(0)) // 4)
+        batches = DataLoader(corpus, batch_size=None, num_workers=workers, pin_memory=True, prefetch_factor=24)
     trainer, total = Trainer(network, options.rate), 60 * options.minutes
     began, saved, loss = time.monotonic() - seconds, seconds, torch.zeros((), device=DEVICE)
     with tqdm(total=int(total), initial=int(seconds), unit="s", mininterval=5) as bar:
