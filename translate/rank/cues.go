@@ -52,10 +52,10 @@ func cueFeatures(written []string, q *link.Question, used []bool) Features {
 			}
 		}
 		if free && !writes(c.metBy) {
-			features = append(features, Feature{c.unmet, 1})
+			features = append(features, Measure(c.unmet, 1).Fault())
 		}
 		if !said && writes(c.asksFor) {
-			features = append(features, Feature{c.unasked, 1})
+			features = append(features, Measure(c.unasked, 1).Fault())
 		}
 	}
 	return features

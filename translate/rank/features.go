@@ -15,6 +15,20 @@ type Features []Feature
 type Feature struct {
 	Name  string
 	Value float64
+
+	fault bool
+}
+
+// Measure is a feature as it is.
+func Measure(name string, value float64) Feature { return Feature{Name: name, Value: value} }
+
+// Count is a feature of which each further one matters less.
+func Count(name string, n int) Feature { return Measure(name, math.Log2(float64(1+n))) }
+
+// Fault marks a feature that never speaks for a candidate, though a rare one may seem to by chance.
+func (f Feature) Fault() Feature {
+	f.fault = true
+	return f
 }
 
 // sharedFeatures are the same for all the candidates of a question.
@@ -29,12 +43,12 @@ func sharedFeatures(q *link.Question, candidates []*Candidate, proposals []Propo
 	_, refused := Refused(proposals, Write, OffTopic, Missing)
 	_, incomplete := Refused(proposals, FollowUp)
 	return Features{
-		{"constant", 1},
-		{"best score", best},
-		{"total probability", total},
-		{"refusals", math.Sqrt(refused)},
-		{"incomplete", incomplete},
-		{"builds on a turn", float64(count(q.Words[0].Earlier))},
+		Measure("constant", 1),
+		Measure("best score", best),
+		Measure("total probability", total),
+		Measure("refusals", math.Sqrt(refused)).Fault(),
+		Measure("incomplete", incomplete).Fault(),
+		Measure("builds on a turn", float64(count(q.Words[0].Earlier))),
 		Count("words", len(q.Words)),
 	}
 }
@@ -58,24 +72,24 @@ func ownFeatures(c *Candidate, q *link.Question, rivals []*Candidate) Features {
 		}
 	}
 	return Features{
-		{"score", c.Score},
-		{"probability", math.Exp(c.Score)},
-		{"weakest step", c.Weakest},
-		{"lead", min(max(c.Score-next, -3), 3)},
-		Count("unused periods", len(c.Unused.Periods)),
-		Count("unused numbers", len(c.Unused.Numbers)),
-		Count("unused values", len(c.Unused.Values)),
-		Count("unused names", len(c.Unused.Names)),
-		Count("unused parts of names", len(c.Unused.NameParts)),
-		Count("unused proper nouns", len(c.Unused.Proper)),
-		Count("unused other words", len(c.Unused.Others)),
-		Count("absent values", absent),
-		Count("values of other columns", unseen),
-		Count("loose values", loose),
+		Measure("score", c.Score),
+		Measure("probability", math.Exp(c.Score)),
+		Measure("weakest step", c.Weakest),
+		Measure("lead", min(max(c.Score-next, -3), 3)),
+		Count("unused periods", len(c.Unused.Periods)).Fault(),
+		Count("unused numbers", len(c.Unused.Numbers)).Fault(),
+		Count("unused values", len(c.Unused.Values)).Fault(),
+		Count("unused names", len(c.Unused.Names)).Fault(),
+		Count("unused parts of names", len(c.Unused.NameParts)).Fault(),
+		Count("unused proper nouns", len(c.Unused.Proper)).Fault(),
+		Count("unused other words", len(c.Unused.Others)).Fault(),
+		Count("absent values", absent).Fault(),
+		Count("values of other columns", unseen).Fault(),
+		Count("loose values", loose).Fault(),
 		Count("tables", len(c.Tables)),
-		Count("views", views),
-		Count("detours", c.Detours),
-		{"guessed keys", float64(count(c.Guessed))},
+		Count("views", views).Fault(),
+		Count("detours", c.Detours).Fault(),
+		Measure("guessed keys", float64(count(c.Guessed))).Fault(),
 	}
 }
 
@@ -96,18 +110,15 @@ func planFeatures(c *Candidate, q *link.Question) Features {
 	}
 	return Features{
 		// Label smoothing costs every step a little. What tells sure from very sure is the rest, on a scale of ratios.
-		{"worst surprise", math.Log(0.005 + max(0, -c.Weakest-0.025))},
-		{"mean surprise", math.Log(0.002 + max(0, -c.Score/float64(len(actions))-0.015))},
+		Measure("worst surprise", math.Log(0.005+max(0, -c.Weakest-0.025))),
+		Measure("mean surprise", math.Log(0.002+max(0, -c.Score/float64(len(actions))-0.015))),
 		Count("steps", len(actions)),
-		Count("unnamed columns", unnamed),
-		Count("unnamed side dates", sideDates),
-		Count("tests for a NULL that cannot be", pointless),
-		Count("repeated clauses", repeats(root)),
+		Count("unnamed columns", unnamed).Fault(),
+		Count("unnamed side dates", sideDates).Fault(),
+		Count("tests for a NULL that cannot be", pointless).Fault(),
+		Count("repeated clauses", repeats(root)).Fault(),
 	}
 }
-
-// Count is a feature of which each further one matters less.
-func Count(name string, n int) Feature { return Feature{name, math.Log2(float64(1 + n))} }
 
 // repeats counts the clauses of a query that say what an earlier one does.
 func repeats(query *plan.Node) (n int) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 )
 
@@ -14,22 +13,25 @@ type Trial struct {
 	Right      []bool
 }
 
-// faults are the features that never speak for a candidate, though a rare one may seem to by chance.
-var faults = regexp.MustCompile(`^(un|absent|values of|loose|views|detours|guessed|tests for|repeated|refusals|incomplete)`)
-
 // Fit returns the weights under which the right candidates, or else "none of these", are likeliest.
 func Fit(trials []Trial) Weights {
 	const (
 		rounds = 20
 		rate   = 0.15
 	)
+	faults := map[string]bool{}
+	for _, t := range trials {
+		for _, f := range slices.Concat(t.Candidates...) {
+			faults[f.Name] = f.fault
+		}
+	}
 	// Adagrad, a trial at a time, which leaves the weight of a rare feature small. The result is the later rounds' mean.
 	w, squares, mean, dice := Weights{}, Weights{}, Weights{}, rand.New(rand.NewPCG(1, 1))
 	for round := range 2 * rounds {
 		for _, i := range dice.Perm(len(trials)) {
 			for name, slope := range w.slope(trials[i]) {
 				squares[name] += slope * slope
-				if w[name] += rate * slope / math.Sqrt(squares[name]+1); w[name] > 0 && faults.MatchString(name) {
+				if w[name] += rate * slope / math.Sqrt(squares[name]+1); w[name] > 0 && faults[name] {
 					w[name] = 0
 				}
 			}

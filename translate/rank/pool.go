@@ -11,14 +11,16 @@ import (
 // or the other way round.
 // Those are one answer, however unsure the model is of its form.
 func poolNames(candidates []*Candidate) (pooled []*Candidate) {
+	var forms [][]plan.Action // of the pooled
 	for _, c := range candidates {
-		alike := func(other *Candidate) bool {
-			return c.Plan != nil && slices.Equal(byNames(other.Plan), byNames(c.Plan))
+		var form []plan.Action
+		if c.Plan != nil {
+			form = byNames(c.Plan)
 		}
-		if i := slices.IndexFunc(pooled, alike); i >= 0 {
+		if i := slices.IndexFunc(forms, func(other []plan.Action) bool { return form != nil && slices.Equal(other, form) }); i >= 0 {
 			pooled[i].Confidence += c.Confidence
 		} else {
-			pooled = append(pooled, c)
+			pooled, forms = append(pooled, c), append(forms, form)
 		}
 	}
 	return surestFirst(pooled)

@@ -69,7 +69,7 @@ func TestFitRecoversTheWeightsThatMadeTheTrials(t *testing.T) {
 	trials := make([]Trial, 1500)
 	for i := range trials {
 		for range 2 {
-			trials[i].Candidates = append(trials[i].Candidates, Features{{"constant", 1}, {"a", dice.NormFloat64()}, {"b", dice.NormFloat64()}})
+			trials[i].Candidates = append(trials[i].Candidates, Features{Measure("constant", 1), Measure("a", dice.NormFloat64()), Measure("b", dice.NormFloat64())})
 		}
 		shares, draw := truth.softmax(trials[i].Candidates), dice.Float64()
 		trials[i].Right = []bool{draw < shares[0], draw > 1-shares[1]}
@@ -95,7 +95,7 @@ func TestARowAndItsNameAreOneAnswer(t *testing.T) {
 }
 
 func TestFitNeverRewardsAFault(t *testing.T) {
-	lucky := Trial{Candidates: []Features{{{"unused values", 1}, {"lead", 1}}}, Right: []bool{true}}
+	lucky := Trial{Candidates: []Features{{Count("unused values", 1).Fault(), Measure("lead", 1)}}, Right: []bool{true}}
 	if got := Fit([]Trial{lucky}); got["unused values"] != 0 || got["lead"] <= 0 {
 		t.Errorf("got %v", got)
 	}

@@ -172,5 +172,5 @@ func (e *evidence) features(columns []*schema.Column) rank.Features {
 			unnamed++
 		}
 	}
-	return rank.Features{rank.Count("invented constants", e.invented), rank.Count("unnamed columns", unnamed)}
+	return rank.Features{rank.Count("invented constants", e.invented).Fault(), rank.Count("unnamed columns", unnamed).Fault()}
 }
