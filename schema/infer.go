@@ -18,26 +18,23 @@ var (
 // inference finds the keys that a schema's names imply.
 type inference struct {
 	*tableNames
-	identity map[*Table]*Column   // the one column that other tables would refer to
-	owners   map[string][]*Table  // by the name of that column
-	pairs    map[string][]*Table  // tables with a composite primary key, by the name of its last column
-	declares map[*Table]bool      // has a declared key
-	declared map[[2]*Table]bool   // child and parent
-	known    map[*Column]bool     // already refers to something
-	usual    map[string][]*Column // what the columns of a name are declared to refer to
+	identity map[*Table]*Column  // the one column that other tables would refer to
+	owners   map[string][]*Table // by the name of that column
+	pairs    map[string][]*Table // tables with a composite primary key, by the name of its last column
+	declares map[*Table]bool     // has a declared key
+	declared map[[2]*Table]bool  // child and parent
+	known    map[*Column]bool    // already refers to something
+	usual    map[string]*Column  // what the columns of a name are declared to refer to
 }
 
 func inferKeys(tables []*Table, declared []*Key, names *tableNames) []*Key {
 	in := inference{
 		tableNames: names, identity: map[*Table]*Column{}, owners: map[string][]*Table{}, pairs: map[string][]*Table{},
 		declares: map[*Table]bool{}, declared: map[[2]*Table]bool{}, known: referringColumns(declared),
-		usual: map[string][]*Column{},
+		usual: usualTargets(declared),
 	}
 	for _, key := range declared {
 		in.declares[key.Child()], in.declared[[2]*Table{key.Child(), key.Parent()}] = true, true
-		if name := plainName(key.From[0]); len(key.From) == 1 {
-			in.usual[name] = append(in.usual[name], key.To[0])
-		}
 	}
 	for _, t := range tables {
 		if id := in.findIdentity(t); id != nil {

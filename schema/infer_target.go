@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -25,12 +24,8 @@ func (in *inference) target(c *Column) *Column {
 			return pick(without(parents, own))
 		}
 	}
-	if mark != "" {
-		family := slices.DeleteFunc(without(in.owners[plainName(c)], own), func(t *Table) bool { return !in.namedAfter(own, t) || !in.calls(words, t) })
-		longer := without(in.byName[strings.Join(in.words[own], "")+name], own) // customer.tier_id, for customer_tier
-		if to := cmp.Or(pick(longer), pick(family), in.asElsewhere(c, words)); to != nil {
-			return to
-		}
+	if to := in.byKin(c, words, mark); to != nil {
+		return to
 	}
 	if to := pick(in.sameName(c, words, mark)); to != nil {
 		return to
@@ -56,6 +51,9 @@ const manyOwners = 5
 func (in *inference) byPartOfName(c *Column, words []string, mark string) *Column {
 	name, own := strings.Join(words, ""), c.Table
 	pick := func(parents []*Table) *Column { return in.pick(c, mark, without(parents, own)) }
+	if to := pick(in.byName[strings.Join(in.words[own], "")+name]); to != nil { // even if it refers back
+		return to
+	}
 	for i := 1; i < len(words) && rowIDs[mark]; i++ { // billing_address_id, but not external_order_id in orders
 		parents := in.byName[strings.Join(words[i:], "")]
 		if before := in.byName[strings.Join(words[:len(words)-i], "")]; before != nil && Words(c.Name)[0] == mark { // id_address_billing
@@ -75,20 +73,6 @@ func (in *inference) byPartOfName(c *Column, words []string, mark string) *Colum
 	return pick(slices.DeleteFunc(slices.Clone(in.byInitial[name[0]]), func(t *Table) bool {
 		return !slices.EqualFunc(words, in.words[t], alike)
 	}))
-}
-
-// asElsewhere returns what most declared keys of c's name refer to, if that is named after the same thing. Applications
-// leave out the key of a row that must outlive its parent, such as the product of an order's line.
-func (in *inference) asElsewhere(c *Column, words []string) *Column {
-	declared, counts := in.usual[plainName(c)], map[*Column]int{}
-	for _, to := range declared {
-		if counts[to]++; counts[to] >= 2 && 3*counts[to] >= 2*len(declared) {
-			if to.Table != c.Table && slices.Contains(in.words[to.Table], words[len(words)-1]) && agree(c, to) {
-				return to
-			}
-		}
-	}
-	return nil
 }
 
 // sameName returns the tables whose identity has c's name, where that is more than chance.
@@ -142,32 +126,6 @@ func (in *inference) byRole(c *Column, words []string) []*Table {
 	return nil
 }
 
-// treeWords name rows that are kept in a tree.
-var treeWords = WordSet("category group type class folder node menu section role unit")
-
-// parents returns what a bare parent_id may refer to. In order_line it is the order, unless another column is that.
-// Only a tree's rows can do without theirs, so where it may be NULL it could be either.
-func (in *inference) parents(c *Column) []*Table {
-	own := in.words[c.Table]
-	for n := len(own) - 1; n > 0 && !treeWords[own[len(own)-1]]; n-- {
-		owners := in.byName[strings.Join(own[:n], "")]
-		if len(owners) == 0 {
-			continue
-		}
-		if slices.ContainsFunc(c.Table.Columns, func(other *Column) bool {
-			words, mark := in.subject(other)
-			return mark != "" && in.calls(words, owners[0])
-		}) {
-			break
-		}
-		if c.Nullable {
-			return nil
-		}
-		return owners
-	}
-	return []*Table{c.Table}
-}
-
 func (in *inference) isPeople(t *Table) bool {
 	return len(personName(t, in.tableNames)) == 2 ||
 		slices.ContainsFunc(in.words[t], func(w string) bool { return w == "user" || w == "person" || slices.Contains(staffTables, w) })
@@ -183,27 +141,13 @@ func (in *inference) pick(c *Column, mark string, parents []*Table) *Column {
 		if to == nil || !agree(c, to) || in.onlyRefers(c, to) {
 			continue
 		}
-		a, b, shared := in.words[c.Table], in.words[parent], 0
-		for shared < min(len(a), len(b)) && a[shared] == b[shared] {
-			shared++
-		}
-		if shared > most {
+		if shared := in.sharedWords(c.Table, parent); shared > most {
 			best, most = to, shared
 		} else if shared == most {
 			best = nil
 		}
 	}
 	return best
-}
-
-// onlyRefers reports that to's table has c's like for a reference of its own, as category_product has product_id.
-func (in *inference) onlyRefers(c, to *Column) bool {
-	like := to.Table.Column(c.Name)
-	words, _ := in.subject(c)
-	if like == nil || like == c || strings.Join(words, "") == strings.Join(in.words[to.Table], "") {
-		return false
-	}
-	return in.known[like] && !in.namedAfter(c.Table, to.Table) || like != to && !like.Unique && in.calls(words, to.Table)
 }
 
 // referredColumn is the parent's identity, except that order_number means the parent's own number where it has one.

@@ -42,6 +42,10 @@ func TestInferredKeys(t *testing.T) {
 
 		// What a table's own name says comes before a stranger's key of the same name.
 		"customer(id int pk, group_id int) customer_group(id int pk) store_group(group_id int pk)":                                  "customer.group_id~customer_group.id",
+		"a_order(order_id int pk) b_order(order_id int pk) x(order_id -> a_order) y(order_id -> a_order) b_receipt(order_id int)":   "b_receipt.order_id~b_order.order_id x.order_id>a_order.order_id y.order_id>a_order.order_id",
+		"blog(id int pk) blog_comment(id int pk, parent_id int)":                                                                    "blog_comment.parent_id~blog_comment.id",
+		"employee(id int pk, manager_id int) employee_manager(id int pk, employee_id int)":                                          "employee.manager_id~employee.id employee_manager.employee_id~employee.id",
+		"users(id int pk, created_by -> users) orders(created_by int)":                                                              "orders.created_by~users.id users.created_by>users.id",
 		"sale(id int pk) sale_line(id int pk, parent_id int)":                                                                       "sale_line.parent_id~sale.id",
 		"sale(id int pk) sale_line(id int pk, parent_id int null)":                                                                  "",
 		"sale(id int pk) sale_line(id int pk, sale_id int, parent_id int)":                                                          "sale_line.parent_id~sale_line.id sale_line.sale_id~sale.id",
