@@ -9,7 +9,7 @@ import (
 // Estimates of memory in bytes. They allow for what questions derive from a schema, such as its word index, when few
 // of its words repeat. translate/narrow tests them against the heap.
 const (
-	tableOverhead  = 1500
+	tableOverhead  = 1900
 	columnOverhead = 500
 	keyOverhead    = 200
 	nameWord       = 300 // for each word of a name or a comment

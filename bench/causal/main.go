@@ -60,7 +60,10 @@ type recorder struct {
 }
 
 func (r *recorder) Propose(ctx context.Context, q *lesson.Question, enough func([]rank.Proposal) bool) ([]rank.Proposal, error) {
-	r.prompt = r.Prompt(q)
+	var err error
+	if r.prompt, err = r.Prompt(q); err != nil {
+		return nil, err
+	}
 	return r.Model.Propose(ctx, q, enough)
 }
 

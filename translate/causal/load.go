@@ -39,8 +39,7 @@ var defaultRanker []byte
 
 // Options say how to run a model. A zero field takes its default.
 type Options struct {
-	// Screen links questions, and tells requests for a change and follow-ups from the rest. It is required.
-	Screen  translate.Model
+	Screen  Screen // required
 	Name    string // for people; the folder by default
 	File    string // the graph, within the folder; see chooseGraph
 	Device  onnx.Device

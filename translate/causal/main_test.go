@@ -13,6 +13,7 @@ import (
 	"askproxy/translate/causal/causaltest"
 	"askproxy/translate/lesson"
 	"askproxy/translate/link"
+	"askproxy/translate/narrow"
 	"askproxy/translate/rank"
 )
 
@@ -37,6 +38,24 @@ func (screen) Propose(_ context.Context, q *lesson.Question, _ func([]rank.Propo
 		}
 	}
 	return proposals, nil
+}
+
+// Judge takes a shortlist's order for that of its chances.
+func (screen) Judge(s *narrow.Shortlist) (narrow.Chances, error) {
+	chances := narrow.Chances{}
+	for i, t := range s.Tables {
+		chances[t] = 1 / float64(2+i*i)
+	}
+	return chances, nil
+}
+
+func chosen(t *testing.T, q *lesson.Question) *narrow.Choice {
+	t.Helper()
+	choice, err := narrow.Choose(q.Question, screen{}.Judge)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return choice
 }
 
 func ask(s *schema.Schema, turns ...string) *lesson.Question {

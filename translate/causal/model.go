@@ -12,15 +12,23 @@ import (
 	"askproxy/translate/causal/draft"
 	"askproxy/translate/lesson"
 	"askproxy/translate/link"
+	"askproxy/translate/narrow"
 	"askproxy/translate/rank"
 )
 
 // Examples is how many taught examples a prompt has room for; see translate.Options.
 const Examples = 3
 
+// Screen is a small model that links questions, judges a large schema's tables, and tells requests for a change and
+// follow-ups from the rest.
+type Screen interface {
+	translate.Model
+	Judge(*narrow.Shortlist) (narrow.Chances, error)
+}
+
 // Model is a loaded language model. It is safe for concurrent use.
 type Model struct {
-	screen       translate.Model
+	screen       Screen
 	network      *network
 	chat         *chat
 	ends         []int32 // tokens that end a reply
@@ -43,10 +51,21 @@ func (m *Model) Index(s *schema.Schema) *link.Index { return m.screen.Index(s) }
 // Ranker implements translate.Model.
 func (m *Model) Ranker() rank.Weights { return m.ranker }
 
-// Prompt returns the tokens that the model reads for a question, or none if they do not fit.
-func (m *Model) Prompt(q *lesson.Question) []int32 {
-	p, _ := m.chat.fit(q, m.maxPrompt)
-	return p.tokens
+// Prompt returns the tokens that the model reads for a question.
+func (m *Model) Prompt(q *lesson.Question) ([]int32, error) {
+	p, _, err := m.prompt(q)
+	return p.tokens, err
+}
+
+func (m *Model) prompt(q *lesson.Question) (p prompt, shown []*schema.Column, err error) {
+	choice, err := narrow.Choose(q.Question, m.screen.Judge)
+	if err != nil {
+		return p, nil, err
+	}
+	if p, shown = m.chat.fit(q, choice, m.maxPrompt); p.tokens == nil {
+		err = schema.Declined("The question and its terms do not fit the %d tokens that this model reads; shorten it", m.maxPrompt)
+	}
+	return p, shown, err
 }
 
 // A refusal is passed on above the first probability. If the screen's is above the second, no query is looked for.
@@ -58,9 +77,9 @@ func (m *Model) Propose(ctx context.Context, q *lesson.Question, enough func([]r
 	if _, write := rank.Refused(proposals, rank.Write); err != nil || write > certain || enough != nil && enough(proposals) {
 		return proposals, err
 	}
-	p, shown := m.chat.fit(q, m.maxPrompt)
-	if p.tokens == nil {
-		return nil, schema.Declined("The question and its terms do not fit the %d tokens that this model reads; shorten it", m.maxPrompt)
+	p, shown, err := m.prompt(q)
+	if err != nil {
+		return nil, err
 	}
 	err = m.write(ctx, p, q, func(h hypothesis, s beam.Sequence) bool {
 		proposal, err := rank.Proposal{Refusal: rank.Write}, error(nil)
@@ -68,7 +87,7 @@ func (m *Model) Propose(ctx context.Context, q *lesson.Question, enough func([]r
 			proposal, err = draft.Finish(sql, q, shown)
 		}
 		if proposal.Score, proposal.Weakest = s.Score, s.Weakest; err == nil {
-			proposal.Own = append(proposal.Own, rank.Feature{Name: "mean step", Value: s.Score / float64(len(s.Choices))})
+			proposal.Own = append(proposal.Own, rank.Measure("mean step", s.Score/float64(len(s.Choices))))
 			proposals = append(proposals, proposal)
 		}
 		return err == nil && !h.Writes

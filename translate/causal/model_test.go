@@ -100,7 +100,7 @@ func TestProposals(t *testing.T) {
 
 func TestBeamsThatDoNotFitOneRunTakeSeveral(t *testing.T) {
 	m := load(t, causaltest.Write(t, script, causaltest.Options{}), Options{})
-	p, _ := m.chat.fit(ask(kennels, "the towns of owners"), m.maxPrompt)
+	p, _, _ := m.prompt(ask(kennels, "the towns of owners"))
 	m.network.room = 2*len(p.tokens) + 10
 	<-m.network.idle
 	if got := outcome(t, m, "the towns of owners", nil); got != towns {

@@ -24,14 +24,15 @@ const (
 // brief is what a model is told. Its parts give way, least relevant first, until it fits.
 type brief struct {
 	*lesson.Question
+	choice   *narrow.Choice
 	items    []link.Item
 	examples []lesson.Lesson
 	bare     bool // without comments and lists of values
 }
 
 // fit returns the fullest prompt of at most limit tokens and the columns that it tells of, or none if nothing fits.
-func (c *chat) fit(q *lesson.Question, limit int) (prompt, []*schema.Column) {
-	b := &brief{Question: q, items: allItems(q.Schema), examples: q.Examples}
+func (c *chat) fit(q *lesson.Question, choice *narrow.Choice, limit int) (prompt, []*schema.Column) {
+	b := &brief{Question: q, choice: choice, items: allItems(q.Schema), examples: q.Examples}
 	if len(b.items) > wholeItems {
 		b.narrow(narrowItems)
 	}
@@ -67,7 +68,7 @@ func allItems(s *schema.Schema) (items []link.Item) {
 }
 
 func (b *brief) narrow(budget int) {
-	b.items = slices.DeleteFunc(narrow.Items(b.Question.Question, budget, nil), func(item link.Item) bool {
+	b.items = slices.DeleteFunc(b.choice.Items(budget, nil), func(item link.Item) bool {
 		return item.Column != nil && item.Column.Formula != nil
 	})
 }

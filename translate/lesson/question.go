@@ -160,7 +160,7 @@ func (q *Question) claim(u use) {
 	if u.err != nil {
 		return
 	}
-	if q.Links[u.item] == nil {
+	if q.Taught = append(q.Taught, u.item); q.Links[u.item] == nil {
 		q.Links[u.item] = make([]link.Level, len(q.Words))
 	}
 	for item, levels := range q.Links {

@@ -38,6 +38,8 @@ type Question struct {
 	Periods []period.Mention
 	// Links holds, for each item that the question touches, how each word does so.
 	Links map[Item][]Level
+	// Taught are the items that the question calls by a taught term.
+	Taught []Item
 
 	found map[*schema.Column][]string // stored values looked up for this question
 }

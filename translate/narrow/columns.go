@@ -58,17 +58,17 @@ func (all *columns) prior(c *schema.Column, earlier int) float64 {
 }
 
 // crowding is what a column loses for each likelier one of its table.
-const crowding = 0.015
+const crowding = 0.012
 
 // columnScores returns how likely each column of a table is to be needed, if the table is. A word that
 // something else explains far better does not count.
-func (e *evidence) columnScores(t *table) []float64 {
+func (e *evidence) columnScores(t *table, explained []float64) []float64 {
 	scores, ranked := slices.Clone(t.columns().priors), make([]int, len(t.Columns))
 	main := t.MainDate()
 	for i, c := range t.Columns {
 		strongest := 0.0
 		for word, strength := range e.items[link.Of(c)] {
-			outdone := max(0, e.best.explained[word]-strength*e.weights[word]-0.3)
+			outdone := max(0, explained[word]-strength*e.weights[word]-0.3)
 			strongest = max(strongest, 1.15*strength*(1+e.weights[word])-1.5*outdone)
 		}
 		if c == main { // "by month" names no period, and needs it
@@ -80,9 +80,8 @@ func (e *evidence) columnScores(t *table) []float64 {
 		scores[i], ranked[i] = scores[i]+strongest, i
 	}
 	sortBy(ranked, func(i int) float64 { return scores[i] })
-	step := crowding * (1 - 0.6*e.lacking(e.best)) // any column may be what an unexplained word means
 	for rank, i := range ranked {
-		scores[i] -= min(step*float64(rank), 0.9)
+		scores[i] -= min(crowding*float64(rank), 0.9)
 	}
 	return scores
 }

@@ -22,8 +22,6 @@ type evidence struct {
 	*matches
 	weights []float64            // of the words
 	words   map[*table][]float64 // how well a table or one of its columns explains each, times its weight
-	scores  map[*table]float64   // of the tables to offer
-	best    cover
 }
 
 func gather(q *link.Question) *evidence {
@@ -38,14 +36,8 @@ func gather(q *link.Question) *evidence {
 			e.credit(link.Item{Table: parent}, strengths, 0.8/referringWorth)
 		}
 	}
-	for i := 1; i < len(e.stems); i++ {
-		e.keepTablePhrase(i)
-		e.keepColumnPhrase(i)
-	}
 	e.weighWords()
 	e.dropTwins()
-	e.favourNames()
-	e.scores, e.best = e.tableScores()
 	return e
 }
 
@@ -100,50 +92,25 @@ func (e *evidence) weighWords() {
 	}
 }
 
-// dropTwins forgets twins and derived tables, unless they are named or explain a word far better than any other.
+// dropTwins forgets the twins that do not stand out.
 func (e *evidence) dropTwins() {
-	doubtful := func(t *table) bool { return t.twin || len(t.apart) > 0 && !slices.Contains(e.usual, t) }
 	best := make([]float64, len(e.stems))
 	for t, words := range e.words {
-		if !doubtful(t) {
+		if !t.twin {
 			raise(best, words)
 		}
 	}
-	maps.DeleteFunc(e.words, func(t *table, words []float64) bool {
-		if !doubtful(t) || e.named(t) {
-			return false
-		}
-		for i, strength := range words {
-			if strength > 1 || strength > 0.25+1.5*best[i] {
-				return false
-			}
-		}
-		return true
-	})
+	maps.DeleteFunc(e.words, func(t *table, _ []float64) bool { return t.twin && !e.standsOut(t, best) })
 }
 
-const (
-	favoured = 0.95 // the strength that favourNames gives
-	telling  = 0.45 // less than the weight of any word that says what a question is about
-)
-
-// favourNames strengthens a word that at best is part of a table's name: with no closer match, it means that table.
-func (e *evidence) favourNames() {
-	for i, weight := range e.weights {
-		best, bestName, byName := 0.0, 0.0, map[*table]float64{}
-		for t, words := range e.words {
-			if own := e.items[link.Item{Table: t.Table}]; own != nil && !t.empty {
-				byName[t] = min(own[i], words[i]/weight)
-			}
-			best, bestName = max(best, words[i]/weight), max(bestName, byName[t])
-		}
-		if weight < telling || bestName < max(0.3, 0.9*best) {
-			continue
-		}
-		for t, strength := range byName {
-			e.words[t][i] = max(e.words[t][i], weight*strength*favoured/best)
+// standsOut reports a twin that is named, or a table that explains some word far better than the best of its rivals.
+func (e *evidence) standsOut(t *table, best []float64) bool {
+	for i, strength := range e.words[t] {
+		if strength > 1 || strength > 0.25+1.5*best[i] {
+			return true
 		}
 	}
+	return t.twin && e.named(t)
 }
 
 func raise(best, strengths []float64) {

@@ -172,12 +172,19 @@ func (m *matches) strength(item link.Item, share float64) float64 {
 	return columnWorth * strength
 }
 
+// share is how much of a table's name the question has.
+func (m *matches) share(t *table) (share float64) {
+	for _, p := range t.name {
+		share += p.weight * m.heard(p.stem, t.name, -1, 1)
+	}
+	return share
+}
+
 // named reports whether the question has all of a view's name, or most of a table's with what sets it apart.
 func (m *matches) named(t *table) bool {
-	share := 0.0
-	for _, p := range t.name {
-		worth := m.heard(p.stem, t.name, -1, 1)
-		if share += p.weight * worth; worth < abbreviationWorth && slices.Contains(t.apart, p.stem) {
+	share := m.share(t)
+	for _, stem := range t.apart {
+		if m.heard(stem, t.name, -1, 1) < abbreviationWorth {
 			share--
 		}
 	}

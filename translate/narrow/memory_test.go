@@ -8,7 +8,6 @@ import (
 
 	"askproxy/schema"
 	"askproxy/translate/link"
-	"askproxy/translate/narrow"
 )
 
 func heap() int {
@@ -43,7 +42,7 @@ func TestASchemasEstimateCoversWhatIsDerivedFromIt(t *testing.T) {
 			}
 		}
 		s := schema.New("random", tables, nil)
-		narrow.Items(link.IndexOf(s, func(string) bool { return true }).Read("anything"), budget, func(link.Item) float64 { return 0 })
+		choose(t, link.IndexOf(s, func(string) bool { return true }).Read("anything")).Items(budget, func(link.Item) float64 { return 0 })
 		if held := heap() - before; held > s.Bytes() || 2*held < s.Bytes() {
 			t.Errorf("%+v holds %d bytes, but is estimated at %d", c, held, s.Bytes())
 		}

@@ -6,42 +6,72 @@ import (
 	"maps"
 	"slices"
 
+	"askproxy/schema"
 	"askproxy/translate/link"
 )
+
+// Chances are, for some tables, the probability that an answer needs each.
+type Chances map[*schema.Table]float64
+
+// Judge gives the chances of a shortlist's tables.
+type Judge func(*Shortlist) (Chances, error)
+
+// Choice is the tables to offer with a question.
+type Choice struct {
+	// Chances is nil unless the schema is large.
+	Chances Chances
+
+	*evidence
+	scores map[*table]float64 // at most bestScore
+}
+
+// Choose asks the judge only in a large schema.
+func Choose(q *link.Question, judge Judge) (*Choice, error) {
+	c := &Choice{evidence: gather(q)}
+	if len(c.usual) > 0 || len(q.Words) == 0 || len(c.tables) == 0 {
+		c.scores = c.usualScores()
+		return c, nil
+	}
+	var err error
+	if c.Chances, err = judge(c.shortlist()); err != nil {
+		return nil, err
+	}
+	c.raiseNamed()
+	c.scores = c.likelyScores()
+	return c, nil
+}
+
+// Bonus adds what the question's words cannot tell to an item's score. One above 10 outweighs them.
+type Bonus func(link.Item) float64
 
 type scored struct {
 	link.Item
 	score float64
 }
 
-// Items returns at most budget tables and columns, in the schema's order, each column after its table.
-// Bonus, if not nil, adds what the question's words cannot tell to an item's score. One above 10 outweighs them.
-func Items(q *link.Question, budget int, bonus func(link.Item) float64) []link.Item {
-	return gather(q).choose(budget, bonus)
-}
-
-func (e *evidence) choose(budget int, bonus func(link.Item) float64) []link.Item {
-	tables := e.tables
+// Items returns at most budget tables and columns, in the schema's order, each column after its table. Bonus may be nil.
+func (c *Choice) Items(budget int, bonus Bonus) []link.Item {
+	tables := c.tables
 	if bonus == nil {
-		tables, bonus = inOrder(e.scores), func(link.Item) float64 { return 0 }
+		tables, bonus = inOrder(c.scores), func(link.Item) float64 { return 0 }
 	}
+	explained := c.explained()
 	var ranked []scored
 	for _, t := range tables {
-		score, offered := e.scores[t]
-		if !offered {
-			score = -5
-		}
+		score, offered := c.scores[t]
 		least := hopeless
-		if offered && len(e.usual) > 0 {
+		if !offered {
+			score = -10
+		} else if len(c.usual) > 0 {
 			least = -2
 		}
 		offer := func(item link.Item, score float64) {
-			if score += bonus(item); score >= least {
+			if score += bonus(item) + 5*yes(slices.Contains(c.q.Taught, item)); score >= least {
 				ranked = append(ranked, scored{item, score})
 			}
 		}
-		offer(link.Item{Table: t.Table}, score+0.5)
-		for i, own := range e.columnScores(t) {
+		offer(link.Item{Table: t.Table}, score+hopeless)
+		for i, own := range c.columnScores(t, explained) {
 			offer(link.Of(t.Columns[i]), score/2+own)
 		}
 	}

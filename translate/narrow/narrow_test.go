@@ -1,6 +1,7 @@
 package narrow_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -37,14 +38,34 @@ func names(items []link.Item) []string {
 	return all
 }
 
-// check takes lines of a question, the items to offer and, after "!", those to leave out.
+// choose has a judge that is sure of the given tables if they are on its shortlist, and else goes by that list's order.
+func choose(t testing.TB, q *link.Question, likely ...string) *narrow.Choice {
+	t.Helper()
+	choice, err := narrow.Choose(q, func(s *narrow.Shortlist) (narrow.Chances, error) {
+		chances := narrow.Chances{}
+		for i, table := range s.Tables {
+			if chances[table] = 1e-6 / float64(1+i); slices.Contains(likely, table.Name) {
+				chances[table] = 0.9
+			}
+		}
+		return chances, nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return choice
+}
+
+// check takes lines of a question, the items to offer and, after "!", those to leave out. The judge favours the tables
+// of both, so only the shortlist can leave one out. It ignores a table after "~".
 func check(t *testing.T, x *link.Index, cases string) {
 	t.Helper()
 	for line := range strings.Lines(cases) {
 		question, rest, _ := strings.Cut(line, "|")
 		wanted, unwanted, _ := strings.Cut(rest, "!")
-		offered := names(narrow.Items(x.Read(question), budget, nil))
-		for _, name := range strings.Fields(wanted) {
+		likely := strings.Fields(strings.ReplaceAll(rest, ".", " ."))
+		offered := names(choose(t, x.Read(question), likely...).Focus(budget, nil))
+		for _, name := range strings.Fields(strings.ReplaceAll(wanted, "~", "")) {
 			if !slices.Contains(offered, name) {
 				t.Errorf("%s: %s is not among %v", question, name, offered)
 			}
@@ -58,7 +79,48 @@ func check(t *testing.T, x *link.Index, cases string) {
 }
 
 func TestALargeSchema(t *testing.T) {
-	check(t, index(read(t, "trading.schema")), read(t, "trading.txt"))
+	check(t, index(read(t, "trading.schema")+`
+		hr_survey(id int pk, score int) hr_surveytmp(id int pk, score int) stk_quant(id int pk) comment 'Pallets'
+		hr_trip(id int pk, fare decimal, origin_id -> adm_country, adm_user_id -> adm_user)`), `
+		clients who registered last month | crm_customer_master.created_at ! crm_customer_master_bak
+		turnover | sales_order.grand_total sales_order.created_at ! sales_order_archive sales_order_2019 v_order_overview
+		email of Okafor | crm_customer_master.email crm_customer_master.last_name ! crm_customer_master_bak
+		surveys | hr_survey ! hr_surveytmp
+		pallets | stk_quant
+		customers in Norway | crm_customer_master adm_country ~crm_customer_address
+		trip fares per user | hr_trip.fare adm_user ! hr_trip.adm_user_id hr_trip.origin_id
+		trip fares by origin | hr_trip.origin_id ! hr_trip.adm_user_id`)
+}
+
+func TestWhatIsNamedOrTaughtOverrulesTheJudge(t *testing.T) {
+	x := index(read(t, "trading.schema"))
+	taught := link.Of(schematest.Column(x.Schema, "crm_customer_address.country_id"))
+	for question, want := range map[string]string{
+		"customers in the backup": "crm_customer_master_bak", "show the order overview": "v_order_overview", "orders by turf": taught.String(),
+	} {
+		q := x.Read(question)
+		if want == taught.String() {
+			q.Taught = []link.Item{taught}
+		}
+		if offered := names(choose(t, q, "sales_order", "crm_customer_master", "adm_site").Focus(budget, nil)); !slices.Contains(offered, want) {
+			t.Errorf("%s: %s is not among %v", question, want, offered)
+		}
+	}
+}
+
+func TestASynonymIsLinkedForTheModelAlone(t *testing.T) {
+	q := index(read(t, "trading.schema")).Read("refunds")
+	notes, choice := link.Item{Table: q.Schema.Table("sales_credit_note")}, choose(t, q, "sales_credit_note")
+	if choice.Focus(budget, nil); q.Links[notes] != nil || !slices.Equal(choice.Links(notes), []link.Level{link.Near}) {
+		t.Errorf("the question's links are %v, and the model's %v", q.Links[notes], choice.Links(notes))
+	}
+}
+
+func TestAJudgesErrorIsPassedOn(t *testing.T) {
+	q := index(read(t, "trading.schema")).Read("refunds")
+	if _, err := narrow.Choose(q, func(*narrow.Shortlist) (narrow.Chances, error) { return nil, os.ErrClosed }); !errors.Is(err, os.ErrClosed) {
+		t.Errorf("got %v", err)
+	}
 }
 
 const kennel = `
@@ -93,18 +155,18 @@ func TestItemsAreRepeatableOrderedAndHonourTheBonus(t *testing.T) {
 			all = append(all, link.Of(c))
 		}
 	}
-	words := rapid.SliceOfN(rapid.SampledFrom(strings.Fields(read(t, "trading.txt"))), 0, 9)
+	words := rapid.SliceOfN(rapid.SampledFrom(strings.Fields(read(t, "trading.schema"))), 1, 9)
 	rapid.Check(t, func(r *rapid.T) {
 		q, budget := x.Read(strings.Join(words.Draw(r, "words"), " ")), rapid.IntRange(8, 120).Draw(r, "budget")
 		var needed []link.Item
 		for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(all)-1), 0, 4).Draw(r, "needed") {
 			needed = append(needed, all[i])
 		}
-		bonus := func(item link.Item) float64 { return 100 * float64(min(1, slices.Index(needed, item)+1)) }
+		var bonus narrow.Bonus = func(item link.Item) float64 { return 100 * float64(min(1, slices.Index(needed, item)+1)) }
 		if needed == nil {
 			bonus = nil
 		}
-		items := narrow.Items(q, budget, bonus)
+		items := choose(t, q).Items(budget, bonus)
 		lacks := func(item link.Item) bool { return !slices.Contains(items, item) }
 		switch {
 		case len(items) == 0 || len(items) > budget:
@@ -115,7 +177,7 @@ func TestItemsAreRepeatableOrderedAndHonourTheBonus(t *testing.T) {
 			r.Fatalf("a column without its table: %v", items)
 		case slices.ContainsFunc(needed, lacks):
 			r.Fatalf("%v lacks some of %v", items, needed)
-		case !slices.Equal(items, narrow.Items(q, budget, bonus)):
+		case !slices.Equal(items, choose(t, q).Items(budget, bonus)):
 			r.Fatalf("a second call differs from %v", items)
 		}
 	})
@@ -127,57 +189,4 @@ func TestASchemaOfLogsAloneIsStillOffered(t *testing.T) {
 		fmt.Fprintf(&logs, "event_log_%d(id int, body, at date) ", i)
 	}
 	check(t, index(logs.String()), "anything at all | event_log_0")
-}
-
-func BenchmarkFocus(b *testing.B) {
-	x := index(read(b, "trading.schema"))
-	for b.Loop() {
-		narrow.Focus(x.Read("top 5 customers by revenue in each product category last month"), budget)
-	}
-}
-
-func TestFocusOffersAMeasureWithItsDateAndDoubtsRivals(t *testing.T) {
-	q := index(read(t, "trading.schema")).Read("turnover")
-	items, doubts := narrow.Focus(q, budget)
-	total := schematest.Column(q.Schema, "sales_order.grand_total")
-	if !slices.Contains(items, link.Of(total)) || !slices.Contains(items, link.Of(total.Table.MainDate())) {
-		t.Errorf("offered %v", items)
-	}
-	for i, item := range items {
-		if (doubts[i] == 0) != (item.Table.Name == "sales_order") {
-			t.Errorf("%s has a doubt of %g", item, doubts[i])
-		}
-	}
-}
-
-func TestFocusLeavesOutKeysThatOnlyJoin(t *testing.T) {
-	x := index(read(t, "trading.schema") + " hr_trip(id int pk, fare decimal, origin_id int -> adm_country.id, adm_user_id int -> adm_user.id)")
-	for question, want := range map[string][]string{"trip fares per user": nil, "trip fares by origin": {"hr_trip.origin_id"}} {
-		items, _ := narrow.Focus(x.Read(question), budget)
-		keys := slices.DeleteFunc(names(items), func(name string) bool { return !strings.HasPrefix(name, "hr_trip.") || !strings.HasSuffix(name, "_id") })
-		if !slices.Equal(keys, want) {
-			t.Errorf("%s: the keys are %v, want %v", question, keys, want)
-		}
-	}
-}
-
-func TestLookAlikesDoNotMislead(t *testing.T) {
-	x := index(read(t, "trading.schema") + `
-		adm_state(id int pk, name) adm_job(id int pk, nextcall datetime)
-		hr_survey(id int pk, score int) hr_surveytmp(id int pk, score int) stk_quant(id int pk) comment 'Pallets'
-		web_rule_raffle(id int pk) fin_sale(id int pk, a, b, c, made date, raffle_code)`)
-	for question, want := range map[string]string{
-		"cancelled orders":  "sales_order",     // a hint at a column is none at a table
-		"orders next month": "sales_order",     // a period names nothing
-		"raffles":           "web_rule_raffle", // part of a table's name, before part of a column's
-		"pallets":           "stk_quant",
-		"surveys":           "hr_survey",
-	} {
-		items, doubts := narrow.Focus(x.Read(question), budget)
-		for i, item := range items {
-			if (doubts[i] == 0) != (item.Table.Name == want) || item.Table.Name == "hr_surveytmp" {
-				t.Errorf("%s: %s has a doubt of %g", question, item, doubts[i])
-			}
-		}
-	}
 }

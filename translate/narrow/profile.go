@@ -25,20 +25,21 @@ type profile struct {
 
 type table struct {
 	*schema.Table
-	order   int
-	name    []part
-	comment []part
-	head    string // the stem that says what a row is
-	columns func() *columns
-	parents []*table
-	// children are by falling standing.
+	order    int
+	name     []part
+	comment  []part
+	head     string // the stem that says what a row is
+	columns  func() *columns
+	parents  []*table
 	children []*table
 	// standing, from 0 to about 1, is how central the table is.
 	standing float64
-	empty    bool     // in a database where others have rows
-	twin     bool     // a copy of another table, or a view that repeats some
-	draft    string   // the stem that marks it as what comes before an order
-	apart    []string // the stems that mark it as a twin, or as derived from other tables
+	// descendants are its children and theirs, and dependents the tables of other modules that refer to its module.
+	descendants, dependents int
+	empty                   bool     // in a database where others have rows
+	twin                    bool     // a copy of another table, or a view that repeats some
+	draft                   string   // the stem that marks it as what comes before an order
+	apart                   []string // the stems that mark it as a twin, or as derived from other tables
 }
 
 type profileKey struct{}
@@ -58,6 +59,7 @@ func profileOf(x *link.Index) *profile {
 		p.findTwins(x)
 		p.connect(x.Schema.Keys)
 		p.findMain(x)
+		p.countDependents()
 		p.usual = few(p.tables, func(t *table) bool { return t.twin })
 		if p.small = p.usual != nil; !p.small {
 			p.usual = few(p.tables, func(t *table) bool { return t.twin || t.empty })
@@ -91,6 +93,27 @@ func (p *profile) findMain(x *link.Index) {
 	}
 }
 
+// countDependents tells the core of an application from its plug-ins, which nothing refers to.
+func (p *profile) countDependents() {
+	module := func(t *table) string {
+		if len(t.name) == 0 {
+			return ""
+		}
+		return t.name[0].stem
+	}
+	dependents := map[string]int{}
+	for _, t := range p.tables {
+		for _, child := range t.children {
+			if t.descendants += 1 + len(child.children); module(child) != module(t) {
+				dependents[module(t)]++
+			}
+		}
+	}
+	for _, t := range p.tables {
+		t.dependents = dependents[module(t)]
+	}
+}
+
 func (p *profile) connect(keys []*schema.Key) {
 	for _, key := range keys {
 		child, parent := p.of[key.Child()], p.of[key.Parent()]
@@ -111,8 +134,5 @@ func (p *profile) connect(keys []*schema.Key) {
 		} else if t.draft != "" {
 			t.standing *= 0.75
 		}
-	}
-	for _, t := range p.tables {
-		sortBy(t.children, func(child *table) float64 { return child.standing })
 	}
 }

@@ -1,109 +1,97 @@
 package narrow
 
 import (
-	"maps"
+	"math"
 	"slices"
 
-	"askproxy/translate/link"
+	"askproxy/schema"
 )
 
 // Scores of tables.
 const (
-	bestScore    = 2.0 // in the best cover
-	gapWeight    = 6.0 // is lost for each word that a table's cover explains less than the best
-	betweenScore = 1.4 // on the way between two tables of the best cover
-	hopeless     = 0.5 // below this, a table or a column is left out of a large schema
-	maxTables    = 8   // of a large schema, unless the best cover has more
+	bestScore = 2.0
+	likely    = 1.7 // from here on, what a table explains is explained
+	between   = 1.2 // on the way from the likeliest to a likely one
+	hopeless  = 0.5 // below this, a table or a column is left out of a large schema
 )
 
-// tableScores returns the tables to offer, and the best cover.
-func (e *evidence) tableScores() (map[*table]float64, cover) {
-	scores, covers := map[*table]float64{}, e.covers()
-	offer := func(score float64, tables ...*table) {
-		for _, t := range tables {
-			scores[t] = max(scores[t], score)
-		}
-	}
-	for _, c := range covers {
-		offer(bestScore-gapWeight*(covers[0].score-c.score), c.tables...)
-	}
-	best := cover{explained: make([]float64, len(e.stems))}
-	if len(covers) > 0 {
-		best = covers[0]
-	}
-	offer(betweenScore, best.between...)
-	for t, score := range e.around(best) {
-		offer(score, t)
-	}
-	e.dropHopeless(scores)
+// Limits on the tables of a large schema.
+const (
+	maxTables   = 10
+	minTables   = 3
+	maxJoined   = 4 // whose ways to the likeliest are offered too
+	leastChance = 0.01
+	maxUnusual  = 3 // beside the usual ones
+)
+
+// usualScores offers the usual tables, and others only for a word that they explain far better.
+func (e *evidence) usualScores() map[*table]float64 {
+	scores, best := map[*table]float64{}, make([]float64, len(e.stems))
+	touch := func(t *table) float64 { return slices.Max(append([]float64{0}, e.words[t]...)) }
 	for _, t := range e.usual {
-		offer(t.standing/2+slices.Max(append([]float64{0}, e.words[t]...)), t)
-	}
-	for t := range e.words {
-		if t.twin && e.named(t) {
-			offer(betweenScore, t)
+		neighbours := 0.0
+		for _, other := range slices.Concat(t.parents, t.children) {
+			neighbours = max(neighbours, touch(other))
 		}
+		scores[t] = min(bestScore, t.standing/2+2*touch(t)+0.4*neighbours)
+		raise(best, e.words[t])
 	}
-	return scores, best
+	others := slices.DeleteFunc(inOrder(e.words), func(t *table) bool {
+		_, usual := scores[t]
+		return usual || !e.standsOut(t, best)
+	})
+	sortBy(others, e.promise)
+	for _, t := range others[:min(len(others), maxUnusual)] {
+		scores[t] = likely
+	}
+	for _, item := range e.q.Taught {
+		scores[e.of[item.Table]] = bestScore
+	}
+	return scores
 }
 
-// rankingWords imply a measure, which may be in another table: "our best customers".
-var rankingWords = stemSet("best worst top biggest largest busiest")
-
-// lacking is how much of some word a cover leaves unexplained, from 0 to 0.8.
-func (e *evidence) lacking(c cover) (most float64) {
-	if !slices.ContainsFunc(c.tables, func(t *table) bool { return len(t.Columns) > 4 }) { // lists of names hold no facts
-		most = 0.25
-	}
-	for i, weight := range e.weights {
-		if most = max(most, weight*(weight*0.8-c.explained[i])); rankingWords[e.stems[i]] {
-			most = max(most, 0.15)
+// raiseNamed overrules the judge, which has seen few requests for a view or a copy, and no taught term.
+func (c *Choice) raiseNamed() {
+	for t := range c.words {
+		if t.twin && c.named(t) {
+			c.Chances[t.Table] = max(c.Chances[t.Table], 0.5)
 		}
 	}
-	return most
+	for _, item := range c.q.Taught {
+		c.Chances[item.Table] = max(c.Chances[item.Table], 0.95)
+	}
 }
 
-// around scores the tables near the best cover. Those that the question touches may be what it means, and any may
-// hold what the cover leaves unexplained. With no cover, the central tables are the best guess.
-func (e *evidence) around(best cover) map[*table]float64 {
-	scores, lacking := map[*table]float64{}, e.lacking(best)
-	for i := 0; best.tables == nil && i < len(e.tables); i++ {
-		if t := e.tables[i]; !t.twin {
-			scores[t] = hopeless + t.standing
+// likelyScores offers the tables with the best chances, and those that join them.
+// The less likely one is, the fewer of its columns come with it.
+func (c *Choice) likelyScores() map[*table]float64 {
+	chances := map[*table]float64{}
+	for t, chance := range c.Chances {
+		chances[c.of[t]] = max(chance, 1e-9)
+	}
+	ranked, scores := inOrder(chances), map[*table]float64{}
+	sortBy(ranked, func(t *table) float64 { return chances[t] })
+	for i, t := range ranked[:min(len(ranked), maxTables)] {
+		if share := chances[t] / chances[ranked[0]]; i < minTables || share >= leastChance {
+			scores[t] = bestScore + 0.2*math.Log(max(share, leastChance))
 		}
 	}
-	for _, from := range best.tables {
-		for t, path := range reach(from) {
-			if path.length == 0 || path.length > 2 || t.empty || t.twin || len(t.apart) > 0 {
-				continue
-			}
-			score := min(2*lacking, 0.6) + 0.4*t.standing + e.touch(t, from, path.up) - 0.2*float64(path.length-1)
-			scores[t] = max(scores[t], min(score, betweenScore))
+	for i := 1; i < min(len(ranked), maxJoined) && scores[ranked[i]] >= likely; i++ {
+		join, _ := c.q.Schema.Join([]*schema.Table{ranked[0].Table, ranked[i].Table}, nil) // empty if there is no way
+		for _, t := range join.Tables {
+			scores[c.of[t]] = max(scores[c.of[t]], between)
 		}
 	}
 	return scores
 }
 
-// touch is how well a table explains some word. A child has its parent's name in its own or in a key, which says nothing.
-func (e *evidence) touch(t, beside *table, parent bool) (best float64) {
-	taken := e.items[link.Item{Table: beside.Table}]
-	for i, strength := range e.words[t] {
-		if taken == nil || taken[i] == 0 || parent && strength > 0.6*e.weights[i] {
-			best = max(best, strength)
+// explained returns how well the likely tables explain each word.
+func (c *Choice) explained() []float64 {
+	explained := make([]float64, len(c.stems))
+	for t, score := range c.scores {
+		if score >= likely {
+			raise(explained, c.words[t])
 		}
 	}
-	return max(0, 1.3*best-0.15)
-}
-
-func (e *evidence) dropHopeless(scores map[*table]float64) {
-	ranked := inOrder(scores)
-	sortBy(ranked, func(t *table) float64 { return scores[t] })
-	least := hopeless
-	if len(e.usual) > 0 {
-		least = bestScore
-	}
-	maps.DeleteFunc(scores, func(t *table, score float64) bool {
-		many := score < bestScore && !slices.Contains(ranked[:min(len(ranked), maxTables)], t)
-		return (score < least || many) && !slices.Contains(e.usual, t)
-	})
+	return explained
 }

@@ -8,6 +8,7 @@ import (
 
 	"askproxy/schema"
 	"askproxy/translate/link"
+	"askproxy/translate/narrow"
 )
 
 // Input is a question and some items of its schema, as the network reads them. Its positions are the question's
@@ -20,10 +21,11 @@ type Input struct {
 
 	question *link.Question
 	items    []link.Item
+	links    [][]link.Level // of each item
 }
 
 // Input takes a question of 1 to MaxWords words.
-func (r *Reader) Input(q *link.Question, items []link.Item) *Input {
+func (r *Reader) Input(q *link.Question, choice *narrow.Choice, items []link.Item) *Input {
 	in := &Input{Texts: []*Text{r.questionText(q)}, question: q, items: items}
 	for i := range in.firstItem() {
 		in.Rows = append(in.Rows, int32(i))
@@ -34,9 +36,9 @@ func (r *Reader) Input(q *link.Question, items []link.Item) *Input {
 		if _, seen := starts[text]; !seen {
 			in.Texts, starts[text], total = append(in.Texts, text), total, total+text.vectors()
 		}
-		in.Rows = append(in.Rows, int32(starts[text]+vector))
+		in.Rows, in.links = append(in.Rows, int32(starts[text]+vector)), append(in.links, choice.Links(item))
 	}
-	in.mark()
+	in.mark(choice)
 	in.relate()
 	return in
 }
@@ -58,6 +60,7 @@ const (
 	markShape    = 41 // has a label, has a key of several columns
 	markRole     = 45 // primary, referring, label
 	markContent  = 53 // nullable, few values, the table's main date
+	markStanding = 61 // of a large schema's table: marginal, middling or central
 )
 
 func bits(flags ...bool) (n uint8) {
@@ -69,16 +72,16 @@ func bits(flags ...bool) (n uint8) {
 	return n
 }
 
-func (in *Input) mark() {
+func (in *Input) mark(choice *narrow.Choice) {
 	q := in.question
 	levels := make([]link.Level, len(q.Words))
 	var itemMarks []uint8
-	for _, item := range in.items {
+	for n, item := range in.items {
 		best := link.Unlinked
-		for i, level := range q.Links[item] {
+		for i, level := range in.links[n] {
 			best, levels[i] = max(best, level), max(levels[i], level)
 		}
-		itemMarks = append(append(itemMarks, describe(q.Schema, item, best == link.WholeName)...), markItemLink+uint8(best))
+		itemMarks = append(append(itemMarks, describe(q.Schema, choice, item, best == link.WholeName)...), markItemLink+uint8(best))
 	}
 	for i, w := range q.Words {
 		in.Marks = append(in.Marks, markTurn+bits(w.Earlier), markMention+bits(w.Number, w.Period),
@@ -104,11 +107,15 @@ func letterCase(q *link.Question, i int) uint8 {
 // fewValues is the most values that a column of categories is taken to have.
 const fewValues = 12
 
-func describe(s *schema.Schema, item link.Item, named bool) []uint8 {
+func describe(s *schema.Schema, choice *narrow.Choice, item link.Item, named bool) []uint8 {
 	t, c := item.Table, item.Column
 	if c == nil {
-		// The network has learnt to avoid views, but one that is asked for by name is as good as a table.
-		return []uint8{markTable + bits(t.View && !named), markShape + bits(len(t.Label) > 0, len(t.Primary) > 1), markNone}
+		standing := uint8(markNone)
+		if choice.Chances != nil {
+			standing = markStanding + bits(choice.Standing(t) > 0.35) + bits(choice.Standing(t) > 0.7)
+		}
+		// A view that is asked for by name is as good as a table.
+		return []uint8{markTable + bits(t.View && !named), markShape + bits(len(t.Label) > 0, len(t.Primary) > 1), standing}
 	}
 	few := c.Enum || c.Set || c.Complete && len(c.Values) > 0 && len(c.Values) <= fewValues && int64(2*len(c.Values)) <= t.Rows
 	return []uint8{

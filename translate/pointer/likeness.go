@@ -6,13 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"askproxy/schema"
-	"askproxy/translate/link"
 	"askproxy/translate/onnx"
 )
-
-// Index is the Reader's, and also tells how alike two words are in meaning.
-func (m *Model) Index(s *schema.Schema) *link.Index { return m.Reader.Index(s).With(m.likeness) }
 
 // wordVectors is the encoder's embedding of each token, a byte for each dimension. Training leaves it as it is, so
 // the built-in one serves every model. Its 12 MB are read for the first large schema.
@@ -32,8 +27,8 @@ var wordVectors = sync.OnceValue(func() []byte {
 })
 
 // likeness is the correlation of two words' vectors, which needs neither their scale nor their zero point.
-func (m *Model) likeness(a, b string) (float64, bool) {
-	vectors, i, j := wordVectors(), int(m.vocabulary[a]), int(m.vocabulary[b])
+func (r *Reader) likeness(a, b string) (float64, bool) {
+	vectors, i, j := wordVectors(), int(r.vocabulary[a]), int(r.vocabulary[b])
 	if i == 0 || j == 0 || max(i, j) >= len(vectors)/width {
 		return 0, false
 	}

@@ -3,7 +3,6 @@ package pointer
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"askproxy/translate/beam"
 	"askproxy/translate/lesson"
@@ -13,8 +12,8 @@ import (
 	"askproxy/translate/rank"
 )
 
-// maxItems is how many tables and columns the network reads with a question.
-const maxItems = 110
+// MaxItems is how many tables and columns the network reads with a question.
+const MaxItems = 110
 
 var (
 	search = beam.Options{Width: 5, MaxSteps: maxSteps, Margin: 4}
@@ -49,8 +48,11 @@ func (m *Model) Propose(ctx context.Context, question *lesson.Question, enough f
 	if len(q.Words) == 0 || len(q.Words) > MaxWords {
 		return nil, nil
 	}
-	items, doubts := narrow.Focus(q, maxItems)
-	in := m.Input(q, items)
+	choice, err := narrow.Choose(q, m.Judge)
+	if err != nil {
+		return nil, err
+	}
+	in := m.Input(q, choice, choice.Focus(MaxItems, nil))
 	d, err := m.encode(ctx, in)
 	if err != nil {
 		return nil, err
@@ -58,11 +60,11 @@ func (m *Model) Propose(ctx context.Context, question *lesson.Question, enough f
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	options := search
-	if slices.Max(doubts) > 0 {
+	if choice.Chances != nil {
 		options = wideSearch
 	}
 	var proposals []rank.Proposal
-	err = beam.Search(ctx, guided{d, doubts}, path{cursor: in.begin()}, options, func(_ path, s beam.Sequence) bool {
+	err = beam.Search(ctx, guide(d, in, choice.Chances), path{cursor: in.begin()}, options, func(_ path, s beam.Sequence) bool {
 		actions := make([]plan.Action, len(s.Choices))
 		for i, choice := range s.Choices {
 			actions[i], _ = in.action(choice)
@@ -75,6 +77,9 @@ func (m *Model) Propose(ctx context.Context, question *lesson.Question, enough f
 		if err != nil {
 			return false
 		}
+		if choice.Chances != nil {
+			p.Own = largeFeatures(s.Score)
+		}
 		if proposals = append(proposals, p); enough != nil && enough(proposals) {
 			stop(errEnough)
 		}
@@ -84,26 +89,4 @@ func (m *Model) Propose(ctx context.Context, question *lesson.Question, enough f
 		err = nil
 	}
 	return proposals, err
-}
-
-// guided is a decoding that heeds narrowing's doubt about each item.
-type guided struct {
-	*decoding
-	doubts []float64
-}
-
-// Scores implements beam.Model.
-func (g guided) Scores(paths []path) ([][]float32, error) {
-	scores, err := g.decoding.Scores(paths)
-	if err != nil || slices.Max(g.doubts) == 0 {
-		return scores, err
-	}
-	for i, row := range scores {
-		items := row[wordChoices+paths[i].in.firstItem():]
-		for item, doubt := range g.doubts {
-			items[item] -= float32(doubt)
-		}
-		logSoftmax(row, func(int) bool { return true })
-	}
-	return scores, nil
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"askproxy/schema/schematest"
-	"askproxy/translate/narrow"
 )
 
 func TestATableIsReadOnceHoweverOftenItsSchemaIsMade(t *testing.T) {
@@ -18,8 +17,8 @@ func TestATableIsReadOnceHoweverOftenItsSchemaIsMade(t *testing.T) {
 		"cats(id int pk, name) toys(id int pk, shape)",
 	} {
 		q := m.Index(schematest.Define(tables)).Read("cats and toys")
-		items, _ := narrow.Focus(q, maxItems)
-		if _, err := m.encode(t.Context(), m.Input(q, items)); err != nil {
+		choice := choose(t, m.Reader, q)
+		if _, err := m.encode(t.Context(), m.Input(q, choice, choice.Focus(MaxItems, nil))); err != nil {
 			t.Fatal(err)
 		}
 		sizes = append(sizes, m.tables.Len())

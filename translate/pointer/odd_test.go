@@ -37,7 +37,7 @@ func TestOddQuestionsOnOddSchemasHaveSoundConfidences(t *testing.T) {
 	for name, s := range schemas {
 		t.Run(name, func(t *testing.T) {
 			for _, question := range questions {
-				if len(question) > 100 && s != kennels {
+				if len(question) > 100 && name != "plain" && name != "empty log" {
 					continue
 				}
 				t.Logf("%.40q", question)

@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	"askproxy/schema/schematest"
-	"askproxy/translate/link"
-	"askproxy/translate/narrow"
 	"askproxy/translate/plan"
 )
 
@@ -51,7 +49,8 @@ func parityExamples(t *testing.T, m *Model) []*Example {
 		if err != nil {
 			t.Fatal(err)
 		}
-		e, err := m.Input(q, narrow.Items(q, maxItems, func(link.Item) float64 { return 0 })).Example(root.Actions())
+		choice := choose(t, m.Reader, q)
+		e, err := m.Input(q, choice, choice.Focus(MaxItems, nil)).Example(root.Actions())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -40,7 +40,7 @@ func (in *Input) relate() {
 	}
 	var kin map[*schema.Table]uint8
 	for i, a := range in.items {
-		levels, row := q.Links[a], in.Relations[(first+i)*size:]
+		levels, row := in.links[i], in.Relations[(first+i)*size:]
 		for w := range q.Words {
 			relation := bits(a.Column != nil) * link.Levels
 			if levels != nil {

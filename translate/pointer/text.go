@@ -69,9 +69,10 @@ func NewReader(definition []byte) (*Reader, error) {
 	return &Reader{tokenizer, file.Model.Vocab}, nil
 }
 
-// Index returns the schema's index, which takes the encoder's vocabulary for the common words of English.
+// Index returns the schema's index, which takes the encoder's vocabulary for the common words of English, and
+// tells by its vectors how alike two are.
 func (r *Reader) Index(s *schema.Schema) *link.Index {
-	return link.IndexOf(s, func(word string) bool { return r.vocabulary[word] != 0 })
+	return link.IndexOf(s, func(word string) bool { return r.vocabulary[word] != 0 }).With(r.likeness)
 }
 
 func (r *Reader) tokens(limit int, words ...string) []int32 {
@@ -125,7 +126,7 @@ func (r *Reader) place(x *link.Index, item link.Item) (*Text, int) {
 	return texts[max(i, 0)/columnsPerText], i%columnsPerText + 1
 }
 
-// columnName returns a column's name and comment. In training, created_at mostly stands beside a better date, so the
+// columnName returns a column's name and comment. In most of its training, created_at stood beside a better date, so the
 // network shuns it. Where it is the table's main date and none is named after the table, it is read as "order date".
 func columnName(x *link.Index, c *schema.Column) ([]string, string) {
 	name, table := x.Name(link.Of(c)), x.ShortName(c.Table)

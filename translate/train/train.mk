@@ -15,7 +15,7 @@ SHARDS = $$(($(MINUTES) * $(if $(GPU_PYTHON),96,1) + 1))
 NETWORK = scripts/network.sh
 CORPUS = go run ./translate/train/corpus $(1) --data '$(DATA)' $(if $(OWN),--own '$(OWN)')
 
-.PHONY: train parity
+.PHONY: train judge parity
 
 train: server libs ## Train a model in RUN from DATA; run it again to resume
 	$(if $(DATA),,$(error set DATA to the folder of data sets that docs/model.md describes))
@@ -29,6 +29,12 @@ train: server libs ## Train a model in RUN from DATA; run it again to resume
 	$(SAY) 'Calibrating confidence on held-out databases'
 	@$(call CORPUS,calibrate) --model '$(MODEL)'
 	$(SAY) 'Done. Try it with: askproxy --model $(MODEL)'
+
+judge: libs ## Train the built-in judge of large schemas' tables again, after a change to narrowing
+	$(SAY) 'Writing shortlists to $(RUN)/shortlists'
+	@go run ./translate/train/corpus shortlists --out '$(RUN)/shortlists'
+	$(SAY) 'Training the judge'
+	@GPU_PYTHON= $(NETWORK) judge.py '$(RUN)/shortlists' $(WEIGHTS)
 
 parity: libs ## Store PyTorch's scores for the built-in weights, after replacing them
 	@mkdir -p bin

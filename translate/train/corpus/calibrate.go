@@ -27,7 +27,8 @@ import (
 )
 
 // trialsFrom is the most held-out questions to take from each source. BIRD has no rows to judge an answer by.
-var trialsFrom = map[string]int{"business": 2500, "spider": 800, "spider-syn": 400, "sparc": 300, "gretel": 200, "wikisql": 150}
+// Nor have the applications, where an answer is right only if it has the meaning of the plan.
+var trialsFrom = map[string]int{"business": 2500, "apps": 1500, "spider": 800, "spider-syn": 400, "sparc": 300, "gretel": 200, "wikisql": 150}
 
 type calibrateCommand struct {
 	inputs
@@ -112,7 +113,7 @@ func (j *judge) try(ctx context.Context, e example) (rank.Trial, error) {
 	candidates := rank.Weights{"score": 1}.Weigh(q, proposals)
 	for _, c := range candidates {
 		right := c.Meaning == gold.Meaning
-		if !right && e.sql+gold.SQL != "" {
+		if !right && e.sql+gold.SQL != "" && e.db.name != "" {
 			if right, err = j.sameRows(ctx, e, c.SQL, gold.SQL); err != nil {
 				return trial, err
 			}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -48,16 +49,19 @@ func draw(reader *pointer.Reader, e example, dice *rand.Rand, vary bool) (*point
 	if err != nil {
 		return nil, err
 	}
-	items := someItems(q, root, dice)
+	choice, items, err := someItems(reader, q, root, dice)
+	if err != nil {
+		return nil, err
+	}
 	switch {
 	case chance(0.1): // as when a value is not in its column's sample
 		unlink(q, link.WholeValue, link.PartValue)
 	case chance(0.04): // as when the question has other words for things
 		unlink(q, link.WholeName, link.PartName, link.Near)
 	case len(e.earlier) == 0 && chance(0.03):
-		items, root = withoutColumn(q, items, root)
+		items, root = withoutColumn(q, choice, items, root)
 	}
-	drawn, err := reader.Input(q, items).Example(root.Actions())
+	drawn, err := reader.Input(q, choice, items).Example(root.Actions())
 	if err == nil {
 		drawn.Source = e.source
 	}
@@ -69,18 +73,48 @@ var rewordedShare = map[bool]float64{true: 0.3, false: 0.1}
 
 // someItems returns the items that a plan needs, and some others. Time goes with their number, and the likeliest
 // rivals teach the most.
-func someItems(q *link.Question, root *plan.Node, dice *rand.Rand) []link.Item {
+func someItems(reader *pointer.Reader, q *link.Question, root *plan.Node, dice *rand.Rand) (*narrow.Choice, []link.Item, error) {
 	needed := map[link.Item]bool{}
 	for _, a := range root.Actions() {
 		needed[a.Item] = a.Table != nil
 	}
-	budget := []int{24, 32, 40, 48, 56, 64, 80, 96, 110, 110}[dice.IntN(10)]
-	return narrow.Items(q, max(budget, 2*len(needed)), func(item link.Item) float64 {
+	choice, err := narrow.Choose(q, unsure(reader.Judge, root, dice))
+	if err != nil {
+		return nil, nil, err
+	}
+	budgets, noise := []int{24, 32, 40, 48, 56, 64, 80, 96, pointer.MaxItems, pointer.MaxItems}, 1.0
+	if choice.Chances != nil {
+		budgets, noise = budgets[4:], 0.1
+	}
+	return choice, choice.Focus(max(budgets[dice.IntN(len(budgets))], 2*len(needed)), func(item link.Item) float64 {
 		if needed[item] {
 			return 100
 		}
-		return dice.Float64()
-	})
+		return noise * dice.Float64()
+	}), nil
+}
+
+// errJudge is the one error of a draw that is no fault of its example.
+var errJudge = errors.New("the judge failed; after a change to narrowing, run make judge")
+
+// unsure blurs a judge, which knows these questions too well, but gives the plan's tables a chance. Were one of them
+// forced in with only the columns that are needed, that would give it away.
+func unsure(judge narrow.Judge, root *plan.Node, dice *rand.Rand) narrow.Judge {
+	return func(s *narrow.Shortlist) (narrow.Chances, error) {
+		chances, err := judge(s)
+		if err != nil {
+			return nil, errors.Join(errJudge, err)
+		}
+		for _, t := range s.Tables {
+			chances[t] = min(1, math.Pow(chances[t], 0.8)*math.Exp(0.8*dice.NormFloat64()))
+		}
+		for _, a := range root.Actions() {
+			if a.Table != nil {
+				chances[a.Table] = max(chances[a.Table], 0.1*dice.Float64())
+			}
+		}
+		return chances, nil
+	}
 }
 
 func unlink(q *link.Question, levels ...link.Level) {
@@ -94,7 +128,7 @@ func unlink(q *link.Question, levels ...link.Level) {
 }
 
 // withoutColumn hides a column that the plan needs and that alone matches its words, which makes those words MISSING.
-func withoutColumn(q *link.Question, items []link.Item, root *plan.Node) ([]link.Item, *plan.Node) {
+func withoutColumn(q *link.Question, choice *narrow.Choice, items []link.Item, root *plan.Node) ([]link.Item, *plan.Node) {
 	for _, a := range slices.Backward(root.Actions()) {
 		first := slices.Index(q.Links[a.Item], link.WholeName)
 		if a.Column == nil || first < 0 || slices.Contains(a.Table.Label, a.Column) {
@@ -105,7 +139,9 @@ func withoutColumn(q *link.Question, items []link.Item, root *plan.Node) ([]link
 			last++
 		}
 		rest := slices.DeleteFunc(slices.Clone(items), func(item link.Item) bool { return item == a.Item })
-		rivalled := slices.ContainsFunc(rest, func(item link.Item) bool { return q.Links[item] != nil && q.Links[item][last] != link.Unlinked })
+		rivalled := slices.ContainsFunc(rest, func(item link.Item) bool {
+			return choice.Links(item) != nil && choice.Links(item)[last] != link.Unlinked
+		})
 		if missing, err := plan.Parse(`MISSING "`+q.Quote(link.Span{First: first, Last: last})+`"`, q); err == nil && !rivalled {
 			return rest, missing
 		}

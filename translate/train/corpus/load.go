@@ -33,7 +33,7 @@ type example struct {
 }
 
 type database struct {
-	name  string // on the server
+	name  string // on the server, if it is there
 	index *link.Index
 	asked []string // its complete questions
 }

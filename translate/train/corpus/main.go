@@ -13,7 +13,7 @@ import (
 	"askproxy/translate/pointer"
 )
 
-// inputs say where questions come from, for both commands.
+// inputs say where questions come from, for the commands that need a server.
 type inputs struct {
 	Data string `required:"" type:"existingdir" help:"Folder that holds spider, bird-train, gretel and wikisql."`
 	Own  string `type:"existingfile" help:"Your own questions and SQL, with each database's script in db/NAME.sql.gz beside the file."`
@@ -22,8 +22,9 @@ type inputs struct {
 
 func main() {
 	var commands struct {
-		Build     buildCommand     `cmd:"" help:"Write shuffled training examples."`
-		Calibrate calibrateCommand `cmd:"" help:"Fit a model's ranker and confidence on databases that it was not trained on."`
+		Build      buildCommand      `cmd:"" help:"Write shuffled training examples."`
+		Shortlists shortlistsCommand `cmd:"" help:"Write examples for the judge of large schemas' tables."`
+		Calibrate  calibrateCommand  `cmd:"" help:"Fit a model's ranker and confidence on databases that it was not trained on."`
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"hash/crc32"
+	"math/rand/v2"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"askproxy/translate/plan"
+	"askproxy/translate/train/apps"
 	"askproxy/translate/train/business"
 )
 
@@ -38,6 +40,8 @@ var (
 const (
 	fewestGenerated = 1000 // databases
 	questionsEach   = 180
+	appVariations   = 6
+	appsWeight      = 30
 )
 
 func (l *loader) sources(ctx context.Context, generatedDatabases int) ([]source, error) {
@@ -65,7 +69,7 @@ func (l *loader) sources(ctx context.Context, generatedDatabases int) ([]source,
 	if err != nil {
 		return nil, err
 	}
-	sources, named := []source{{"business", 57, generated}}, map[string][]example{}
+	sources, named := []source{{"business", 57, generated}, {"apps", appsWeight, l.applications(appVariations)}}, map[string][]example{}
 	for _, file := range files {
 		_ = bar.Add(1) // fails only past its end
 		if named[file.name], err = l.read(ctx, filepath.Join(l.Data, file.path), file.keep); err != nil {
@@ -112,6 +116,20 @@ func (l *loader) generated(ctx context.Context, count int) ([]example, error) {
 		}
 	}
 	return examples, nil
+}
+
+// applications returns the questions about several variations of each application, which need no server.
+func (l *loader) applications(variations int) (examples []example) {
+	dice := rand.New(rand.NewPCG(l.Seed, 0))
+	for _, app := range apps.All() {
+		for i := 0; i < variations && l.takes(app.Name); i++ {
+			db := &database{index: l.reader.Index(app.Vary(dice))}
+			for _, e := range app.Examples {
+				examples = append(examples, db.ask(example{question: e.Question, plan: e.Plan}))
+			}
+		}
+	}
+	return examples
 }
 
 // writes pairs Gretel's requests to change data, which come without schemas, with those of its questions.

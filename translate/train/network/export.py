@@ -71,8 +71,8 @@ VARYING = {TOKENS: "tokens", POSITIONS: "positions", decoder.WORDS + POSITIONS: 
 VARYING[PAST + BEAMS] = "seen"
 
 
-def write(part: Part, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:
-    axes = {name: {i: VARYING[size] for i, size in enumerate(x.shape) if size in VARYING} for name, x in inputs.items()}
+def trace(part: nn.Module, inputs: dict[str, Tensor], outputs: list[str], varying: dict[int, str]) -> onnx.ModelProto:
+    axes = {name: {i: varying[size] for i, size in enumerate(x.shape) if size in varying} for name, x in inputs.items()}
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder) / "plain.onnx"
         # Folding constants here would lose the weights' names, which Network.load_exported needs.
@@ -80,15 +80,20 @@ def write(part: Part, inputs: dict[str, Tensor], outputs: list[str], path: Path)
             part, tuple(inputs.values()), plain, input_names=list(inputs), output_names=outputs, dynamic_axes=axes,
             opset_version=OPSET, dynamo=False, do_constant_folding=False,
         )  # fmt: skip
-        # The tracer notes the path of the source file on each node.
         graph = onnx.load(plain)
-        for node in graph.graph.node:
-            node.doc_string = ""
-        onnx.save(float_twin(graph), path.with_suffix(".float.onnx"))
-        large = [node.name for node in graph.graph.node if large_weight(node)]
-        quantize_dynamic(
-            graph, path, per_channel=True, weight_type=QuantType.QInt8, nodes_to_quantize=large, reduce_range=False
-        )
+    # The tracer notes the path of the source file on each node.
+    for node in graph.graph.node:
+        node.doc_string = ""
+    return graph
+
+
+def write(part: Part, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:
+    graph = trace(part, inputs, outputs, VARYING)
+    onnx.save(float_twin(graph), path.with_suffix(".float.onnx"))
+    large = [node.name for node in graph.graph.node if large_weight(node)]
+    quantize_dynamic(
+        graph, path, per_channel=True, weight_type=QuantType.QInt8, nodes_to_quantize=large, reduce_range=False
+    )
     onnxruntime.InferenceSession(path)
 
 
