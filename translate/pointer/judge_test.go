@@ -42,14 +42,42 @@ func TestTheJudgeOffersWhatAQuestionNeeds(t *testing.T) {
 		wanted, unwanted, _ := strings.Cut(rest, "!")
 		choice := choose(t, load(t).Reader, x.Read(question))
 		items := choice.Focus(MaxItems, nil)
+		offered := func(name string) bool {
+			return slices.ContainsFunc(items, func(item link.Item) bool { return item.String() == name })
+		}
 		for _, name := range strings.Fields(wanted) {
-			if !slices.ContainsFunc(items, func(item link.Item) bool { return item.String() == name }) {
+			if !offered(name) {
 				t.Errorf("%s: %s is not among %v", question, name, items)
 			}
 		}
 		for _, name := range strings.Fields(unwanted) {
+			name, mayBeOffered := strings.CutPrefix(name, "~")
+			if offered(name) && !mayBeOffered {
+				t.Errorf("%s: %s is offered", question, name)
+			}
 			if chance := choice.Chances[x.Schema.Table(name)]; chance > 0.25 || x.Schema.Table(name) == nil {
 				t.Errorf("%s: %s has a chance of %.2f", question, name, chance)
+			}
+		}
+	}
+}
+
+func TestLookAlikesDoNotMislead(t *testing.T) {
+	x := load(t).Index(schematest.Define(readText(t, "../narrow/testdata/trading.schema") + `
+		adm_state(id int pk, name) adm_job(id int pk, nextcall datetime)
+		hr_survey(id int pk, score int) hr_surveytmp(id int pk, score int) stk_quant(id int pk) comment 'Pallets'
+		web_rule_raffle(id int pk) fin_sale(id int pk, a, b, c, made date, raffle_code)`))
+	for question, want := range map[string]string{
+		"cancelled orders":  "sales_order", // a hint at a column is none at a table
+		"orders next month": "sales_order", // a period names nothing
+		"turnover":          "sales_order",
+		"pallets":           "stk_quant",
+		"surveys":           "hr_survey",
+	} {
+		chances := choose(t, load(t).Reader, x.Read(question)).Chances
+		for table, chance := range chances {
+			if table.Name != want && chance >= chances[x.Schema.Table(want)] {
+				t.Errorf("%s: %s is as likely as %s", question, table.Name, want)
 			}
 		}
 	}
