@@ -13,8 +13,7 @@ func (in *inference) byKin(c *Column, words []string, mark string) *Column {
 		return nil
 	}
 	own := c.Table
-	// customer.tier_id, for customer_tier
-	longer := slices.DeleteFunc(without(in.byName[strings.Join(slices.Concat(in.words[own], words), "")], own), func(t *Table) bool { return in.hasKeyTo(t, own) })
+	longer := slices.DeleteFunc(in.extending(own, words), func(t *Table) bool { return in.hasKeyTo(t, own) })
 	if to := in.pick(c, mark, longer); to != nil {
 		return to
 	}
@@ -27,6 +26,11 @@ func (in *inference) byKin(c *Column, words []string, mark string) *Column {
 		return in.sharedWords(own, t) <= in.sharedWords(own, usual.Table) || in.identity[t] == nil || plainName(in.identity[t]) != plainName(c)
 	})
 	return cmp.Or(in.pick(c, mark, rivals), usual)
+}
+
+// extending returns the tables that are named by t's name and then some words: customer_tier, for customer.tier_id.
+func (n *tableNames) extending(t *Table, words []string) []*Table {
+	return without(n.byName[strings.Join(slices.Concat(n.words[t], words), "")], t)
 }
 
 // asElsewhere returns what most declared keys of c's name refer to, if that is named after the same thing. Applications

@@ -51,7 +51,7 @@ const manyOwners = 5
 func (in *inference) byPartOfName(c *Column, words []string, mark string) *Column {
 	name, own := strings.Join(words, ""), c.Table
 	pick := func(parents []*Table) *Column { return in.pick(c, mark, without(parents, own)) }
-	if to := pick(in.byName[strings.Join(in.words[own], "")+name]); to != nil { // even if it refers back
+	if to := pick(in.extending(own, words)); to != nil { // even if it refers back
 		return to
 	}
 	for i := 1; i < len(words) && rowIDs[mark]; i++ { // billing_address_id, but not external_order_id in orders

@@ -27,13 +27,12 @@ func All() []App {
 	all := make([]App, len(names))
 	for i, name := range names {
 		text, _ := files.ReadFile(name) // it is built in
-		all[i] = Parse(strings.TrimSuffix(path.Base(name), ".txt"), string(text))
+		all[i] = parse(strings.TrimSuffix(path.Base(name), ".txt"), string(text))
 	}
 	return all
 }
 
-// Parse reads one file.
-func Parse(name, text string) App {
+func parse(name, text string) App {
 	app, planned := App{Name: name}, 0
 	var definition strings.Builder
 	for line := range strings.Lines(text) {

@@ -37,7 +37,7 @@ func render(q *link.Question, text string) error {
 }
 
 func TestWordingsShareThePlanAfterThem(t *testing.T) {
-	app := Parse("kennel", "# Dogs.\ndogs(id int pk,\n  name)\n\n? all dogs\n? our pets\n= SELECT dogs\n? hello\n= OFF_TOPIC\n")
+	app := parse("kennel", "# Dogs.\ndogs(id int pk,\n  name)\n\n? all dogs\n? our pets\n= SELECT dogs\n? hello\n= OFF_TOPIC\n")
 	want := []Example{{"all dogs", "SELECT dogs"}, {"our pets", "SELECT dogs"}, {"hello", "OFF_TOPIC"}}
 	if !slices.Equal(app.Examples, want) || schematest.Define(app.Definition).Tables[0].Columns[1].Name != "name" {
 		t.Errorf("got %+v", app)

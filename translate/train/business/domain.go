@@ -50,7 +50,7 @@ type column struct {
 	absent bool    // can be asked about, but is not stored
 	hidden bool    // is not picked for composed questions
 
-	creation bool // is named for the making of its row, and not for its own verbs
+	creation string // its name, if that is for the making of its row and not for its own verbs
 }
 
 // written is a free question.

@@ -17,7 +17,6 @@ type style struct {
 	abbreviation float64 // the chance of each word
 	synonym      float64
 	datePattern  string
-	created      string   // what markCreation names its columns
 	flag         []string // the SQL type, then true and false
 	enums, keys  bool     // are declared
 	spelling     func(string) string
@@ -148,8 +147,8 @@ func (db *database) columnName(c *column) string {
 		return db.swap(db.dice, "column_for", c.name)
 	case c.labels() || c.is("birthdate", "serial"):
 		return c.name
-	case c.creation:
-		return s.created
+	case c.creation != "":
+		return c.creation
 	case c.is("flag"):
 		return db.flagName(c)
 	case c.is("date", "datetime"):

@@ -193,19 +193,19 @@ func (db *database) markCreation() {
 	if !db.chance(0.35) {
 		return
 	}
-	db.style.created = pick(db.dice, db.lists["created_columns"])
+	name := pick(db.dice, db.lists["created_columns"])
 	for _, t := range db.tables {
 		c := t.date()
 		rivalled := slices.ContainsFunc(t.columns, func(other *column) bool { return other != c && creates(other) })
 		if c != nil && !c.null && !rivalled && slices.ContainsFunc(c.words, func(verb string) bool { return db.listed("creating", verb) }) {
-			c.creation = true
+			c.creation = name
 		}
 	}
 }
 
 // creates reports whether a column is, or will be, named like created_at.
 func creates(c *column) bool {
-	return c.creation || strings.HasPrefix(c.name, "creat") || slices.Contains(c.words, "created")
+	return c.creation != "" || strings.HasPrefix(c.name, "creat") || slices.Contains(c.words, "created")
 }
 
 // addDistractions adds audit columns, logs and stale copies, which no question is about.

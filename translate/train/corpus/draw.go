@@ -140,7 +140,8 @@ func withoutColumn(q *link.Question, choice *narrow.Choice, items []link.Item, r
 		}
 		rest := slices.DeleteFunc(slices.Clone(items), func(item link.Item) bool { return item == a.Item })
 		rivalled := slices.ContainsFunc(rest, func(item link.Item) bool {
-			return choice.Links(item) != nil && choice.Links(item)[last] != link.Unlinked
+			levels := choice.Links(item)
+			return levels != nil && levels[last] != link.Unlinked
 		})
 		if missing, err := plan.Parse(`MISSING "`+q.Quote(link.Span{First: first, Last: last})+`"`, q); err == nil && !rivalled {
 			return rest, missing

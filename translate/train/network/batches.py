@@ -53,13 +53,14 @@ def read_shard(path: Path) -> list[Example]:
         return [json.loads(line) for line in lines]
 
 
+def numbers(data: str | list[int]) -> np.ndarray:
+    """Go writes bytes in base64."""
+    return np.frombuffer(base64.b64decode(data), np.uint8) if isinstance(data, str) else np.array(data)
+
+
 def stack(examples: Sequence[Example], field: str, rows: str, fill: int = 0) -> Tensor:
-    """Pads a field that has one row for each element of another. Go writes bytes in base64."""
-    arrays = []
-    for example in examples:
-        data = example[field]
-        array = np.frombuffer(base64.b64decode(data), np.uint8) if isinstance(data, str) else np.array(data)
-        arrays.append(array.reshape(len(example[rows]), -1))
+    """Pads a field that has one row for each element of another."""
+    arrays = [numbers(example[field]).reshape(len(example[rows]), -1) for example in examples]
     out = np.full((len(arrays), *np.max([array.shape for array in arrays], 0)), fill, arrays[0].dtype)
     for padded, array in zip(out, arrays, strict=True):
         padded[: array.shape[0], : array.shape[1]] = array

@@ -1,16 +1,14 @@
 """Trains and exports the judge, which gives each shortlisted table the odds that an answer needs it."""
 
 import argparse
-import base64
 import random
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 import torch.nn.functional as F
-from batches import Example, read_shard
+from batches import Example, numbers, read_shard
 from export import trace
 from network import Network
 from torch import Tensor, nn
@@ -89,7 +87,7 @@ def tensors(example: Example) -> list[Tensor]:
     """Returns the judge's inputs but the first, and then which tables are needed."""
 
     def facts(field: str, *shape: int) -> Tensor:
-        return torch.tensor(np.frombuffer(base64.b64decode(example[field]), np.uint8)).view(*shape, -1)
+        return torch.tensor(numbers(example[field])).view(*shape, -1)
 
     words, tables = len(example["Words"]), len(example["Needed"])
     return [
